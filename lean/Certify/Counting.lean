@@ -1,6 +1,6 @@
-import Certify.Algebra.Grid
 import Certify.Counting.Rescalings
 import Certify.Network.Homogeneous
+import Certify.Network.Samples
 import Certify.Network.Semicontinuity
 /-! # The two counting bounds on the dimension -/
 namespace Certify
@@ -34,15 +34,13 @@ theorem dimension_le_parameters (A : Architecture) (h : A.Positive) :
 /-- The dimension is at most that of the space of all tuples of forms. -/
 theorem dimension_le_ambient (A : Architecture) (h : A.Positive) : DimensionAtMost K A A.ambient := by
   rintro ⟨w, v, independent⟩
-  obtain ⟨n, inputs⟩ : ∃ n, A.inputs = n + 1 := ⟨A.inputs - 1, by have := h.1; omega⟩
-  have := IndependentOn.le_length
-    (points := (List.range A.outputs).flatMap fun o => (grid n A.totalDegree).map (·, o))
+  have := IndependentOn.le_length (points := samples A)
     (f := fun j p => differential A w (v j) (fun i => (p.1 i : K)) p.2) fun c relation =>
     independent c fun x o ho =>
-      (IsForm.combination c fun j _ => inputs ▸ (realise_differential_isForm A w (v j) o).2).eq_zero_of_grid
-        (fun p mem => relation (p, o) <|
-          List.mem_flatMap_of_mem (List.mem_range.2 ho) (List.mem_map_of_mem (f := (·, o)) mem)) x
-  simp [length_grid, List.map_const', Architecture.ambient, inputs, Nat.not_succ_le_self] at this
+      (IsForm.combination c fun j _ => (realise_differential_isForm A w (v j) o).2).eq_zero_of_samples
+        h ho (fun p => relation (p, o)) x
+  rw [length_samples h] at this
+  omega
 
 example : DimensionAtMost Rat ⟨784, [⟨512, 3⟩, ⟨256, 3⟩], 10⟩ 534272 :=
   dimension_le_parameters ⟨784, [⟨512, 3⟩, ⟨256, 3⟩], 10⟩ (by decide)
