@@ -1,0 +1,1 @@
+"""The certificate format, the rules and the verdict. Trusted."""

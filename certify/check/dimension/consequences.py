@@ -1,0 +1,66 @@
+"""What follows from bounds that are already proved."""
+
+from certify.check.dimension.counting import free_weights
+from certify.check.rule import EVERY_KIND, rule
+from certify.model.architecture import Architecture
+from certify.model.dimension import (
+    DimensionAtLeast,
+    DimensionAtMost,
+    DimensionIs,
+    FinitelyIdentifiable,
+    Good,
+    RankAtLeast,
+)
+from certify.model.errors import require
+
+
+def is_narrowing(narrow: Architecture, wide: Architecture) -> bool:
+    """Whether one fully connected network is the other, less some hidden neurons or none."""
+    return (
+        (narrow.inputs, narrow.degrees, narrow.outputs) == (wide.inputs, wide.degrees, wide.outputs)
+    ) and all(a <= b for a, b in zip(narrow.widths, wide.widths, strict=True))
+
+
+@rule("dimension.md", lean=("Certify.dimensionAtLeast_of_subnetwork",))
+def subnetwork(conclusion: DimensionAtLeast, narrower: DimensionAtLeast) -> None:
+    require(
+        is_narrowing(narrower.architecture, conclusion.architecture),
+        "the premise is not about a subnetwork",
+    )
+    require(conclusion.value <= narrower.value, "the conclusion is stronger than the premise")
+
+
+@rule("dimension.md", kinds=EVERY_KIND)
+def bounds_meet(conclusion: DimensionIs, lower: DimensionAtLeast, upper: DimensionAtMost) -> None:
+    require(
+        lower.architecture == conclusion.architecture == upper.architecture,
+        "a bound is for another architecture",
+    )
+    require(lower.value == conclusion.value == upper.value, "the bounds do not meet at this value")
+
+
+@rule("dimension.md")
+def good_by_rank(conclusion: Good, rank: RankAtLeast) -> None:
+    parameter = conclusion.parameter
+    require(conclusion.holds, "a lower bound on the rank cannot show that a parameter is not good")
+    require(rank.parameter == parameter, "the rank is for another parameter")
+    require(rank.value >= free_weights(parameter.architecture), "the rank is below N − H")
+    require(
+        all(any(row) for block in parameter.blocks[:-1] for row in block.rows),
+        "a hidden neuron has no incoming weight",
+    )
+
+
+@rule("dimension.md")
+def identifiability(
+    conclusion: FinitelyIdentifiable, bound: DimensionAtLeast | DimensionAtMost
+) -> None:
+    require(bound.architecture == conclusion.architecture, "the bound is for another architecture")
+    reaches = bound.value >= free_weights(bound.architecture)
+    if conclusion.holds:
+        require(isinstance(bound, DimensionAtLeast) and reaches, "it needs a lower bound of N − H")
+    else:
+        require(
+            isinstance(bound, DimensionAtMost) and not reaches,
+            "it needs an upper bound below N − H",
+        )

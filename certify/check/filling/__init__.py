@@ -1,0 +1,5 @@
+"""Rules about filling architectures and degree thresholds."""
+
+from certify.check.rule import Rule
+
+RULES: tuple[Rule, ...] = ()

@@ -1,0 +1,5 @@
+"""Rules about concrete parameters and layer triples."""
+
+from certify.check.rule import Rule
+
+RULES: tuple[Rule, ...] = ()

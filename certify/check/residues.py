@@ -1,0 +1,70 @@
+"""Matrices modulo a prime, on FLINT.
+
+Moving a number into or out of a FLINT matrix costs as much as several hundred multiplications
+inside it. So entries stay FLINT scalars, and rows are written by iterators that run in C.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from operator import setitem
+from typing import Any
+
+from flint import fmpz, fmpz_mod_ctx, fmpz_mod_mat, nmod, nmod_mat
+
+from certify.model.errors import require
+from certify.model.limits import MAX_MATRIX_ENTRIES, OBJECT_WORK, within
+from certify.model.parameter import Matrix
+
+Scalar = Any
+"""`nmod` if the prime fits a machine word, else `fmpz_mod`."""
+
+ResidueMatrix = Any
+"""`nmod_mat` or `fmpz_mod_mat`, likewise."""
+
+WORD = 2**64
+
+
+class Residues:
+    """The integers modulo a prime."""
+
+    def __init__(self, prime: int) -> None:
+        # FLINT aborts the process when it meets a zero divisor.
+        require(prime > 1 and fmpz(prime).is_prime(), "the modulus is not prime")
+        self.prime = prime
+        self._context = None if prime < WORD else fmpz_mod_ctx(prime)
+
+    @staticmethod
+    def of_witness(modulus: int) -> "Residues":
+        require(modulus < WORD, "the modulus must be below 2^64")
+        return Residues(modulus)
+
+    def scalar(self, value: int) -> Scalar:
+        return nmod(value, self.prime) if self._context is None else self._context(value)
+
+    def zeros(self, height: int, width: int) -> ResidueMatrix:
+        if self._context is None:
+            return nmod_mat(height, width, self.prime)
+        return fmpz_mod_mat(height, width, self._context)
+
+    def matrix(self, height: int, width: int, rows: Iterable[Iterable[Any]]) -> ResidueMatrix:
+        """From rows of integers or scalars, which are never all in memory at once."""
+        matrix = self.zeros(height, width)
+        places = range(width)
+        for index, row in zip(range(height), rows, strict=True):
+            deque(map(setitem, repeat(matrix), zip(repeat(index), places), row), maxlen=0)
+        return matrix
+
+    def from_rows(self, rows: Sequence[Sequence[Any]]) -> ResidueMatrix:
+        require(len(set(map(len, rows))) == 1, "the rows of a matrix differ in length")
+        return self.matrix(len(rows), len(rows[0]), rows)
+
+    def reduce(self, matrix: Matrix) -> ResidueMatrix:
+        require(matrix.denominator % self.prime, "the modulus divides a denominator")
+        return self.from_rows(matrix.rows) * (self.scalar(matrix.denominator) ** -1)
+
+
+def rank_work(height: int, width: int) -> int:
+    """The work of building a matrix modulo a word-sized prime and taking its rank."""
+    within(height * width, MAX_MATRIX_ENTRIES, "the number of entries of a matrix")
+    return height * width * (OBJECT_WORK // 2 + min(height, width) // 3)

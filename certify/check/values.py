@@ -1,0 +1,151 @@
+"""Strict reading of JSON values into the types that the model and the rules declare.
+
+| annotation | JSON |
+| `int` | a number if at most 2^53 in size, else a string of digits |
+| `bool`, `Literal[...]`, `X \\| None` | `true` or `false`; one of the strings; `null` or an X |
+| `tuple[X, ...]`, `tuple[X, Y]` | a list |
+| a dataclass | an object with its fields, less any that have their default, and its `kind` |
+| a union of dataclasses | the one that `kind` names |
+| `Architecture`, `Parameter` | an index into the certificate's table |
+"""
+
+import json
+import re
+from dataclasses import MISSING, fields
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Literal, NoReturn, get_args, get_origin
+
+import gmpy2
+
+from certify.model.architecture import Architecture
+from certify.model.errors import Rejected, require
+from certify.model.parameter import Parameter
+
+LARGEST_NUMBER = 2**53
+DIGITS = re.compile(r"-?[1-9][0-9]*")
+
+
+def _refuse_number(text: str) -> NoReturn:
+    raise Rejected(f"{text[:40]} is not an integer")
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    members = dict(pairs)
+    require(len(members) == len(pairs), "an object has a duplicate key")
+    return members
+
+
+def parse_json(data: bytes) -> object:
+    try:
+        return json.loads(
+            data.decode("utf-8"),
+            object_pairs_hook=_without_repeats,
+            parse_float=_refuse_number,
+            parse_constant=_refuse_number,
+        )
+    except RecursionError:
+        raise Rejected("the file is nested too deeply") from None
+    except ValueError as error:
+        raise Rejected(f"the file is not valid JSON: {error}") from None
+
+
+def read_object(value: object, required: set[str], allowed: set[str], where: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise Rejected(f"{where} must be an object")
+    if missing := required - value.keys():
+        raise Rejected(f"{where} lacks the field {min(missing)!r}")
+    if unknown := value.keys() - allowed:
+        raise Rejected(f"{where} has the unknown field {min(unknown)[:80]!r}")
+    return value
+
+
+def read_list(value: object, where: str) -> list[Any]:
+    if not isinstance(value, list):
+        raise Rejected(f"{where} must be a list")
+    return value
+
+
+def read_integer(value: object, where: str) -> int:
+    if type(value) is int:
+        require(abs(value) <= LARGEST_NUMBER, f"{where} is above 2^53, so it must be a string")
+        return value
+    if type(value) is not str or not DIGITS.fullmatch(value):
+        raise Rejected(f"{where} must be an integer")
+    number = int(gmpy2.mpz(value))
+    require(abs(number) > LARGEST_NUMBER, f"{where} is at most 2^53, so it must be a number")
+    return number
+
+
+def read_index(value: object, count: int, where: str) -> int:
+    index = read_integer(value, where)
+    require(0 <= index < count, f"{where} is out of range")
+    return index
+
+
+@cache
+def layout(record: Any) -> tuple[dict[str, Any], set[str], set[str]]:
+    """The types of a dataclass's fields, the keys that it requires, and those that it allows."""
+    types = {field.name: field.type for field in fields(record)}
+    tag = {"kind"} if hasattr(record, "kind") else set()
+    required = {field.name for field in fields(record) if field.default is MISSING}
+    return types, required | tag, set(types) | tag
+
+
+class Reader:
+    """Holds the tables, and notes in `touched` each entry that a value refers to."""
+
+    def __init__(self) -> None:
+        self.tables: dict[type, list[Any]] = {Architecture: [], Parameter: []}
+        self.touched: list[Architecture | Parameter] = []
+
+    def read(self, annotation: Any, value: object, where: str) -> Any:
+        if annotation is int:
+            return read_integer(value, where)
+        if annotation is bool:
+            require(type(value) is bool, f"{where} must be true or false")
+            return value
+        if annotation is Architecture or annotation is Parameter:
+            table = self.tables[annotation]
+            self.touched.append(table[read_index(value, len(table), where)])
+            return self.touched[-1]
+        origin, options = get_origin(annotation), get_args(annotation)
+        if origin is tuple:
+            return self._tuple(options, read_list(value, where), where)
+        if origin is Literal:
+            require(type(value) is str and value in options, f"{where} must be one of {options}")
+            return value
+        if origin is UnionType and NoneType not in options:
+            return self.one_of(options, value, where)
+        if origin is UnionType:
+            present, _ = options
+            return None if value is None else self.read(present, value, where)
+        if hasattr(annotation, "kind"):
+            return self.one_of((annotation,), value, where)
+        return self.record(annotation, value, where)
+
+    def one_of(self, records: tuple[Any, ...], value: object, where: str) -> Any:
+        for record in records:
+            if isinstance(value, dict) and value.get("kind") == record.kind:
+                return self.record(record, value, where)
+        kinds = " or ".join(sorted(record.kind for record in records))
+        raise Rejected(f"{where} must be an object of kind {kinds}")
+
+    def record(self, record: Any, value: object, where: str) -> Any:
+        types, required, allowed = layout(record)
+        members = read_object(value, required, allowed, where)
+        given = (name for name in types if name in members)
+        return record(**{n: self.read(types[n], members[n], f"{where}.{n}") for n in given})
+
+    def _tuple(self, types: tuple[Any, ...], items: list[Any], where: str) -> tuple[Any, ...]:
+        if types == (int, ...) and _all_plain_numbers(items):
+            return tuple(items)
+        if types[-1] is ...:
+            types = types[:1] * len(items)
+        require(len(items) == len(types), f"{where} must have {len(types)} entries")
+        return tuple(self.read(types[n], item, f"{where}[{n}]") for n, item in enumerate(items))
+
+
+def _all_plain_numbers(items: list[Any]) -> bool:
+    """What `read_integer` returns unchanged, tested for a whole row at the speed of C."""
+    return set(map(type, items)) == {int} and max(map(abs, items)) <= LARGEST_NUMBER

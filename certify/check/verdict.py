@@ -1,0 +1,116 @@
+"""The checker: does a certificate prove its claim?
+
+Every step's work is estimated before any step runs. Then each rule checks its own step. A
+statement is `probable` if a sampled rule lies anywhere beneath it, and `proved` otherwise.
+"""
+
+from dataclasses import dataclass, field
+
+from certify.check.certificate import Certificate, Evidence, Step, blaming, read_certificate
+from certify.check.rule import Rule
+from certify.model.architecture import Architecture
+from certify.model.errors import Rejected, require
+from certify.model.limits import DEFAULT_WORK, OBJECT_WORK, within
+from certify.model.statement import Statement
+
+ERROR_BOUND = "2^-128"
+"""At most 2^20 steps, each wrong with probability at most 2^-148."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The statements of the claim with their evidence, or else the reason for rejection."""
+
+    statements: dict[Statement, Evidence] = field(default_factory=dict)
+    rules: tuple[Rule, ...] = ()
+    reason: str | None = None
+
+    @property
+    def valid(self) -> bool:
+        return self.reason is None
+
+    @property
+    def evidence(self) -> Evidence | None:
+        if not self.valid:
+            return None
+        return "probable" if "probable" in self.statements.values() else "proved"
+
+    @property
+    def claim(self) -> str | None:
+        return "; ".join(map(str, self.statements)) if self.valid else None
+
+    @property
+    def cited(self) -> list[str]:
+        return sorted({rule.cited for rule in self.rules if rule.cited})
+
+    def __str__(self) -> str:
+        if not self.valid:
+            return f"rejected: {self.reason}"
+        lines = [f"{evidence}: {statement}" for statement, evidence in self.statements.items()]
+        if self.evidence == "probable":
+            lines.append(f"error bound: {ERROR_BOUND}")
+        for rule in self.rules:
+            backing = [f"proof in docs/rules/{rule.proof}"]
+            backing += [f"Lean theorem {name}" for name in rule.lean]
+            backing += [f"cites {rule.cited}"] if rule.cited else []
+            lines.append(f"rule {rule.name}: {', '.join(backing)}")
+        return "\n".join(lines)
+
+
+def check(data: bytes, max_work: int = DEFAULT_WORK) -> Verdict:
+    """Decide a certificate. Raises `LimitExceeded` if it would cost more than is allowed."""
+    try:
+        return _accept(read_certificate(data), max_work)
+    except Rejected as rejection:
+        return Verdict(reason=str(rejection))
+
+
+def _accept(certificate: Certificate, max_work: int) -> Verdict:
+    steps, work = certificate.steps, 0
+    for index, step in enumerate(steps):
+        with blaming(f"step {index} ({step.rule.name})"):
+            work += _admit(step)
+            within(work, max_work, "the estimated work (see --max-work)")
+
+    statements = _evidence_of_claim(certificate)
+    verdict = Verdict(statements, tuple({step.rule.name: step.rule for step in steps}.values()))
+    require(
+        verdict.evidence == certificate.evidence,
+        f"claim: it is presented as {certificate.evidence}, but its steps are {verdict.evidence}",
+    )
+    for index, step in enumerate(steps):
+        with blaming(f"step {index} ({step.rule.name})"):
+            step.rule.check(*step.arguments)
+    return verdict
+
+
+def _admit(step: Step) -> int:
+    """Refuse architectures that the rule's proof does not cover, and estimate the work."""
+    rule, size = step.rule, 0
+    for entry in step.touched:
+        architecture = entry if isinstance(entry, Architecture) else entry.architecture
+        if uncovered := architecture.kinds - rule.kinds:
+            raise Rejected(f"the rule does not cover {min(uncovered)} layers")
+        if any(degree < rule.least_degree for degree in architecture.degrees):
+            raise Rejected(f"the rule needs every degree to be at least {rule.least_degree}")
+        size += 50 * len(architecture.layers) + sum(f.terms for f in architecture.factors)
+        size += 0 if entry is architecture else architecture.coordinates
+    return size * OBJECT_WORK + (rule.work(*step.arguments) if rule.work else 0)
+
+
+def _evidence_of_claim(certificate: Certificate) -> dict[Statement, Evidence]:
+    steps = certificate.steps
+    sampled: list[bool] = []
+    for step in steps:
+        sampled.append(step.rule.sampled or any(sampled[n] for n in step.uses))
+    last_step = {step.conclusion: index for index, step in enumerate(steps)}
+    needed = {n for step in steps for n in step.uses}
+    statements: dict[Statement, Evidence] = {}
+    for statement in certificate.claim:
+        if statement not in last_step:
+            raise Rejected(f"claim: no step concludes that {statement}")
+        needed.add(last_step[statement])
+        statements[statement] = "probable" if sampled[last_step[statement]] else "proved"
+    if unused := set(range(len(steps))) - needed:
+        raise Rejected(f"step {min(unused)}: neither the claim nor another step uses it")
+    return statements

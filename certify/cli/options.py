@@ -1,0 +1,48 @@
+"""The options and the output that commands share."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from certify.formats.notation import parse_integer
+from certify.model.limits import DEFAULT_WORK
+
+if TYPE_CHECKING:
+    from certify.search.answer import Answer
+
+degrees = click.option(
+    "-r", "--degrees", metavar="R", help="One degree, or one per hidden layer, as in 2,3."
+)
+output = click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    default=".",
+    help="The certificate's file. [default: a name made from the claim]",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, an object a line.")
+max_work = click.option(
+    "--max-work",
+    metavar="N",
+    default=str(DEFAULT_WORK),
+    callback=lambda _context, _option, text: parse_integer(text, "--max-work"),
+    help="The most that checking may cost, in multiplications, as in 10^13.",
+)
+workers = click.option(
+    "-j", "--workers", type=click.IntRange(1, 4096), help="Processes. [default: one per core]"
+)
+
+
+def print_json(fields: object) -> None:
+    click.echo(json.dumps(fields))
+
+
+def emit(answer: "Answer", output: Path, as_json: bool) -> None:
+    """Save the certificate, and print the answer."""
+    path = answer.save(output)
+    if as_json:
+        print_json({**answer.fields(), "certificate": str(path)})
+    else:
+        click.echo(f"{answer}\n  certificate: {path}")

@@ -1,0 +1,1 @@
+"""Users' files in; tables, reports and scripts out."""

@@ -1,0 +1,68 @@
+"""Widths and degrees as people type them."""
+
+import operator
+import re
+from collections.abc import Iterable
+
+from certify.model.architecture import Architecture
+from certify.model.errors import InputError, expect
+
+Numbers = str | int | Iterable[int]
+"""`"3-4-1"`, `"3,4,1"`, `"[3, 4, 1]"`, a list of integers, or one integer."""
+
+_SEPARATOR = re.compile(r"\s*[,;]\s*|\s*[-–—−x×]\s*|\s+")
+# A leading zero is refused because it betrays a date: spreadsheets turn 2-3-1 into 2001-02-03.
+_INTEGER = re.compile(r"(0|[1-9][0-9]{0,39})(?:\.0+)?|([1-9][0-9]{0,5})(?:\^|\*\*)([0-9]{1,2})")
+
+
+def shortened(text: str) -> str:
+    return repr(text if len(text) <= 60 else f"{text[:57]}...")
+
+
+def parse_integer(text: str, what: str) -> int:
+    """A whole number, also as `2.0` or `10^9`."""
+    match = _INTEGER.fullmatch(text.strip())
+    if match is None:
+        raise InputError(f"{what}: {shortened(text)} is not a whole number")
+    plain, base, exponent = match.groups()
+    return int(plain) if plain else int(int(base) ** int(exponent))
+
+
+def split_list(text: str) -> list[str]:
+    inner = text.strip()
+    if inner[:1] + inner[-1:] in ("[]", "()", "{}"):
+        inner = inner[1:-1].strip().removesuffix(",")
+    return _SEPARATOR.split(inner) if inner else []
+
+
+def parse_numbers(numbers: Numbers, what: str) -> tuple[int, ...]:
+    """
+    >>> parse_numbers("3-4-1", "widths") == parse_numbers("[3, 4, 1]", "widths") == (3, 4, 1)
+    True
+    """
+    if isinstance(numbers, str):
+        place = f"{what} {shortened(numbers)}"
+        parts = split_list(numbers)
+        expect(all(parts), f"{place}: expected positive whole numbers, as in 3-4-1 or 3,4,1")
+        return tuple(parse_integer(part, place) for part in parts)
+    try:
+        return tuple(map(operator.index, numbers if isinstance(numbers, Iterable) else [numbers]))
+    except TypeError:
+        raise InputError(f"{what} must be whole numbers") from None
+
+
+def parse_degrees(degrees: Numbers | None, hidden_layers: int) -> tuple[int, ...]:
+    """One degree for each hidden layer, from that many or from one for all."""
+    given = () if degrees is None else parse_numbers(degrees, "degrees")
+    expect(given or hidden_layers < 1, "the degree is missing: give one, or one per hidden layer")
+    return given * hidden_layers if len(given) == 1 else given
+
+
+def parse_architecture(
+    widths: Architecture | Numbers, degrees: Numbers | None = None
+) -> Architecture:
+    if isinstance(widths, Architecture):
+        expect(degrees is None, "an Architecture has its degrees already")
+        return widths
+    sizes = parse_numbers(widths, "widths")
+    return Architecture.dense(sizes, parse_degrees(degrees, len(sizes) - 2))

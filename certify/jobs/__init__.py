@@ -1,0 +1,1 @@
+"""Many claims at once, on every core."""

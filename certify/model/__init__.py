@@ -1,0 +1,1 @@
+"""What the words mean: architectures, parameters and statements. Trusted."""

@@ -1,0 +1,64 @@
+"""Rational matrices, and a point of an architecture's parameter space."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+
+import gmpy2
+
+from certify.model.architecture import Architecture
+from certify.model.errors import expect
+
+Rows = tuple[tuple[int, ...], ...]
+
+
+def has_shape(rows: Rows, height: int, width: int) -> bool:
+    return len(rows) == height and all(len(row) == width for row in rows)
+
+
+def decimal(number: int) -> str:
+    """All the digits: `str` refuses more than 4300."""
+    return str(gmpy2.mpz(number))
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """Integer rows over one positive denominator."""
+
+    rows: Rows
+    denominator: int = 1
+
+    def __post_init__(self) -> None:
+        expect(self.denominator >= 1, "a denominator must be positive")
+        expect(self.rows and self.rows[0], "a matrix must have an entry")
+        expect(has_shape(self.rows, *self.shape), "the rows of a matrix differ in length")
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.rows[0])
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A block of coordinates for each factor. A dense layer's block is its weight matrix."""
+
+    architecture: Architecture
+    blocks: tuple[Matrix, ...]
+
+    def __post_init__(self) -> None:
+        expect(
+            [block.shape for block in self.blocks] == [f.shape for f in self.architecture.factors],
+            "the matrices of a parameter do not have its architecture's shapes",
+        )
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash that tells different parameters apart."""
+        state = sha256(self.architecture.digest.encode())
+        for block in self.blocks:
+            for row in (*block.rows, (block.denominator,)):
+                state.update(f"{','.join(map(hex, row))};".encode())
+        return state.hexdigest()
+
+    def __str__(self) -> str:
+        return f"the parameter {self.digest[:12]} of {self.architecture}"

@@ -1,0 +1,1 @@
+"""Finds witnesses and assembles proofs. Nothing here is trusted."""

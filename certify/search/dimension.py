@@ -1,0 +1,80 @@
+"""`dim`: close the gap between a lower and an upper bound, and have the result checked."""
+
+from collections.abc import Iterator
+
+from certify.check.dimension import consequences
+from certify.check.dimension.counting import free_weights
+from certify.check.dimension.minor import maximal_rank
+from certify.check.dimension.sampled import sampled_rank, sampled_work
+from certify.formats.notation import Numbers, parse_architecture
+from certify.model.architecture import Architecture
+from certify.model.dimension import DimensionAtMost, DimensionIs, FinitelyIdentifiable, Good
+from certify.model.errors import LimitExceeded
+from certify.model.limits import DEFAULT_WORK, within
+from certify.search.answer import SearchFault, checked
+from certify.search.counting import expected_bound
+from certify.search.dimension_answer import Dimension
+from certify.search.minor import lower_bound
+from certify.search.proof import Proof
+from certify.search.upper import upper_bound
+
+_ATTEMPTS = 4
+
+
+def dim(
+    widths: Architecture | Numbers,
+    degrees: Numbers | None = None,
+    *,
+    max_work: int = DEFAULT_WORK,
+) -> Dimension:
+    """The dimension of a network's affine neurovariety, with a certificate.
+
+    `degrees` is one degree for all hidden layers, or one for each.
+
+    >>> answer = dim("2-3-4-5-4-6-4-1", 2)
+    >>> answer.dimension, answer.evidence, answer.fills
+    (65, 'proved', True)
+    """
+    architecture = parse_architecture(widths, degrees)
+    ambient, expected = architecture.ambient, expected_bound(architecture).conclusion.value
+    upper = upper_bound(architecture)
+
+    def answer(lower: Proof, closing: Proof | None, missing: str | None = None) -> Dimension:
+        certificate = checked(list(_goals(lower, upper, closing)), max_work)
+        return Dimension(certificate, architecture, expected, ambient, missing)
+
+    fault = None
+    for attempt in range(_ATTEMPTS):
+        lower = lower_bound(architecture, upper.conclusion.value, attempt, max_work)
+        if lower.conclusion.value == upper.conclusion.value:
+            return answer(lower, upper)
+        guess = DimensionAtMost(architecture, lower.conclusion.value)
+        try:
+            within(2 * sampled_work(guess), max_work, "the work of a sampled rank")
+        except LimitExceeded as limit:
+            return answer(lower, None, f"no rule closes the gap, and {limit}")
+        try:
+            return answer(lower, Proof(sampled_rank, guess))
+        except SearchFault as rejected:
+            # The checker's sample has a larger rank, so the minor's parameter was unlucky.
+            fault = rejected
+    return answer(lower, None, f"no larger minor was found, and {fault}")
+
+
+def _goals(lower: Proof, upper: Proof, closing: Proof | None) -> Iterator[Proof]:
+    """`upper` is the best proved bound; `closing`, if there is one, meets `lower`."""
+    architecture, value = lower.conclusion.architecture, lower.conclusion.value
+    if closing is not None:
+        yield Proof(consequences.bounds_meet, DimensionIs(architecture, value), (lower, closing))
+    if closing is not upper:
+        yield from (lower, upper)
+    if not architecture.fully_connected:
+        return
+    free = free_weights(architecture)
+    decisive = lower if value == free else upper if upper.conclusion.value < free else closing
+    if decisive is not None:
+        statement = FinitelyIdentifiable(architecture, value == free)
+        yield Proof(consequences.identifiability, statement, (decisive,))
+    if value == free and lower.rule is maximal_rank:
+        (rank,) = lower.premises
+        yield Proof(consequences.good_by_rank, Good(rank.conclusion.parameter, True), (rank,))
