@@ -8,7 +8,8 @@ open Lean.Grind
 attribute [local instance] Semiring.natCast
 variable {K : Type} [Field K] [IsCharP K 0]
 
-theorem Architecture.Positive.width_pos {A : Architecture} (h : A.Positive) (t : Nat) : 0 < A.width t := by
+theorem Architecture.Positive.width_pos {A : Architecture} (h : A.Positive) (t : Nat) :
+    0 < A.width t := by
   obtain ⟨n, hidden, o⟩ := A
   induction t generalizing n hidden with
   | zero => exact h.1
@@ -32,12 +33,14 @@ theorem dimension_le_parameters (A : Architecture) (h : A.Positive) :
   omega
 
 /-- The dimension is at most that of the space of all tuples of forms. -/
-theorem dimension_le_ambient (A : Architecture) (h : A.Positive) : DimensionAtMost K A A.ambient := by
+theorem dimension_le_ambient (A : Architecture) (h : A.Positive) :
+    DimensionAtMost K A A.ambient := by
   rintro ⟨w, v, independent⟩
   have := IndependentOn.le_length (points := samples A)
     (f := fun j p => differential A w (v j) (fun i => (p.1 i : K)) p.2) fun c relation =>
     independent c fun x o ho =>
-      (IsForm.combination c fun j _ => (realise_differential_isForm A w (v j) o).2).eq_zero_of_samples
+      (IsForm.combination c fun j _ =>
+        (realise_differential_isForm A w (v j) o).2).eq_zero_of_samples
         h ho (fun p => relation (p, o)) x
   rw [length_samples h] at this
   omega
@@ -45,7 +48,8 @@ theorem dimension_le_ambient (A : Architecture) (h : A.Positive) : DimensionAtMo
 example : DimensionAtMost Rat ⟨784, [⟨512, 3⟩, ⟨256, 3⟩], 10⟩ 534272 :=
   dimension_le_parameters ⟨784, [⟨512, 3⟩, ⟨256, 3⟩], 10⟩ (by decide)
 
-example : DimensionAtMost Rat ⟨3, [⟨7, 4⟩], 1⟩ 15 := dimension_le_ambient ⟨3, [⟨7, 4⟩], 1⟩ (by decide)
+example : DimensionAtMost Rat ⟨3, [⟨7, 4⟩], 1⟩ 15 :=
+  dimension_le_ambient ⟨3, [⟨7, 4⟩], 1⟩ (by decide)
 
 /-- info: 'Certify.dimension_le_parameters' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms dimension_le_parameters

@@ -51,18 +51,18 @@ theorem realisable_of_subnetwork (h : A.Subnetwork B) (w : Weights K) :
       congrArg (· o |>.value) (realise_pad h w w fun j => ⟨x j, 0⟩)⟩
 
 /-- A lower bound on the dimension of a subnetwork holds for the network. -/
-theorem dimensionAtLeast_of_subnetwork {k : Nat} (h : A.Subnetwork B) (bound : DimensionAtLeast K A k) :
-    DimensionAtLeast K B k := by
+theorem dimensionAtLeast_of_subnetwork {k : Nat} (h : A.Subnetwork B)
+    (bound : DimensionAtLeast K A k) : DimensionAtLeast K B k := by
   obtain ⟨w, v, independent⟩ := bound
   refine ⟨pad A w, fun j => pad A (v j), ?_⟩
   simpa only [Independent, differential, realise_pad h, h.2.2.1] using independent
 
 /-- An upper bound on the dimension of a network holds for its subnetworks. -/
-theorem dimensionAtMost_of_subnetwork {k : Nat} (h : A.Subnetwork B) (bound : DimensionAtMost K B k) :
-    DimensionAtMost K A k :=
+theorem dimensionAtMost_of_subnetwork {k : Nat} (h : A.Subnetwork B)
+    (bound : DimensionAtMost K B k) : DimensionAtMost K A k :=
   fun larger => bound (dimensionAtLeast_of_subnetwork h larger)
 
-example : Architecture.Subnetwork ⟨2, [⟨2, 2⟩, ⟨1, 3⟩], 1⟩ ⟨2, [⟨3, 2⟩, ⟨4, 3⟩], 1⟩ := by decide
+example : Architecture.Subnetwork ⟨2, [⟨2, 2⟩, ⟨1, 3⟩], 1⟩ ⟨2, [⟨3, 2⟩, ⟨45, 3⟩], 1⟩ := by decide
 
 example : ¬ Architecture.Subnetwork ⟨2, [⟨2, 2⟩], 1⟩ ⟨2, [⟨2, 3⟩], 1⟩ := by decide
 

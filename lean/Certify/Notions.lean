@@ -23,7 +23,8 @@ def width (A : Architecture) (t : Nat) : Nat :=
 def degree (A : Architecture) (t : Nat) : Nat := (1 :: A.hidden.map (·.degree)).getD t 1
 
 /-- `d_0 ≥ … ≥ d_{L-1}`. The output width is free. -/
-def NonIncreasing (A : Architecture) : Prop := ∀ t, t < A.hidden.length → A.width (t + 1) ≤ A.width t
+def NonIncreasing (A : Architecture) : Prop :=
+  ∀ t, t < A.hidden.length → A.width (t + 1) ≤ A.width t
 
 instance (A : Architecture) : Decidable A.NonIncreasing := Nat.decidableBallLT ..
 

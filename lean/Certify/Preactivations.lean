@@ -24,13 +24,16 @@ theorem Expression.polynomialOnCurves (P : Expression K (Fin n)) :
   | add _ _ P Q => exact P.add Q
   | mul _ _ P Q => exact P.mul Q
 
-theorem PolynomialOnCurves.comp_forward (hp : PolynomialOnCurves n p) (m : Nat) (hidden : List Hidden)
+theorem PolynomialOnCurves.comp_forward (hp : PolynomialOnCurves n p) (m : Nat)
+    (hidden : List Hidden)
     (w : Weights K) : PolynomialOnCurves m fun x => p (forward m hidden w x) := by
-  have closed : Arithmetic fun (f : K → K) (_ : K) => Univariate f := ⟨.const 0, .const 1, .add, .mul⟩
+  have closed : Arithmetic fun (f : K → K) (_ : K) => Univariate f :=
+    ⟨.const 0, .const 1, .add, .mul⟩
   exact ⟨fun x y same => hp.reads _ _ fun j hj =>
       realise_congr (A := ⟨m, hidden, n⟩) (fun _ _ _ _ _ _ => rfl) same hj,
     fun c curve => hp.along _ <|
-      closed.forward (w := fun _ => w) (w' := w) (y := c 0) (fun t i j => .const (w t i j)) curve m hidden⟩
+      closed.forward (w := fun _ => w) (w' := w) (y := c 0)
+        (fun t i j => .const (w t i j)) curve m hidden⟩
 
 theorem PolynomialOnCurves.eq_zero_of_powers [IsCharP K 0] (hp : PolynomialOnCurves n p) {r : Nat}
     (hr : 0 < r) (vanishes : ∀ x : Vec K, p (fun i => x i ^ r) = 0) (y : Vec K) : p y = 0 := by
@@ -39,7 +42,8 @@ theorem PolynomialOnCurves.eq_zero_of_powers [IsCharP K 0] (hp : PolynomialOnCur
     | zero => simpa using vanishes
     | succ k ih =>
       intro x
-      have line := hp.along (fun τ i => if i = k then τ else if i < k then x i else x i ^ r) fun i => by
+      have line := hp.along (fun τ i => if i = k then τ else if i < k then x i else x i ^ r)
+          fun i => by
         by_cases same : i = k <;> simp only [same, if_true, if_false]
         · exact .id
         · exact .const _
@@ -48,7 +52,8 @@ theorem PolynomialOnCurves.eq_zero_of_powers [IsCharP K 0] (hp : PolynomialOnCur
   exact Eq.trans (hp.reads _ _ (by grind)) (freed n y)
 
 /-- A polynomial that vanishes on the pre-activations of a hidden layer is zero. -/
-theorem Full.eq_zero_of_preactivation [IsCharP K 0] {A : Architecture} {w : Weights K} (full : Full A w)
+theorem Full.eq_zero_of_preactivation [IsCharP K 0] {A : Architecture} {w : Weights K}
+    (full : Full A w)
     (narrowing : A.NonIncreasing) (degrees : ∀ h ∈ A.hidden, 0 < h.degree) {t : Nat}
     (ht : t < A.hidden.length) (hp : PolynomialOnCurves (A.width (t + 1)) p)
     (vanishes : ∀ x, p (preactivation A w t x) = 0) (y : Vec K) : p y = 0 := by
@@ -70,7 +75,8 @@ theorem Full.eq_zero_of_preactivation [IsCharP K 0] {A : Architecture} {w : Weig
 
 /-- Lemma 29: with non-increasing widths, the pre-activations of each hidden layer of a full
 parameter are algebraically independent. -/
-theorem Full.algebraicallyIndependent [IsCharP K 0] {A : Architecture} {w : Weights K} (full : Full A w)
+theorem Full.algebraicallyIndependent [IsCharP K 0] {A : Architecture} {w : Weights K}
+    (full : Full A w)
     (narrowing : A.NonIncreasing) (positive : A.Positive) {t : Nat} (ht : t < A.hidden.length) :
     AlgebraicallyIndependent (A.width (t + 1)) (preactivation A w t) := by
   intro P vanishes y

@@ -38,7 +38,8 @@ theorem pow (hf : IsForm n d f) (r : Nat) : IsForm n (d * r) fun x => f x ^ r :=
   | zero => exact (const 1).congr (by grind)
   | succ r ih => exact (ih.mul hf).congr fun _ => (Semiring.pow_succ ..).symm
 
-theorem combination {k : Nat} {f : Nat → Vec K → K} (c : Nat → K) (h : ∀ i, i < k → IsForm n d (f i)) :
+theorem combination {k : Nat} {f : Nat → Vec K → K} (c : Nat → K)
+    (h : ∀ i, i < k → IsForm n d (f i)) :
     IsForm n d fun x => sum k fun i => c i * f i x := by
   induction k with
   | zero => exact zero d
@@ -56,7 +57,8 @@ theorem one_variable (hf : IsForm 1 d f) (x : Vec K) : f x = x 0 ^ d * f fun _ =
   | _ => grind
 
 /-- Division by `x (n + 1) - a · x 0`. The remainder `g` does not read the last variable. -/
-theorem divide (hf : IsForm (n + 2) d f) (a : K) : ∃ g q, IsForm (n + 1) d g ∧ IsForm (n + 2) (d - 1) q
+theorem divide (hf : IsForm (n + 2) d f) (a : K) :
+    ∃ g q, IsForm (n + 1) d g ∧ IsForm (n + 2) (d - 1) q
     ∧ (d = 0 → ∀ x, q x = 0) ∧ ∀ x, f x = g x + (x (n + 1) - a * x 0) * q x := by
   induction hf with
   | zero d => exact ⟨_, _, zero d, zero _, by grind, by grind⟩

@@ -35,8 +35,8 @@ theorem grid_first {n d : Nat} {x : Vec Nat} (mem : x ∈ grid n d) : x 0 = 1 :=
 /-- A form that vanishes on the grid is zero. It vanishes on the hyperplane `x n = d · x 0` by
 induction on `n`, and the quotient vanishes on the rest of the grid. -/
 theorem IsForm.eq_zero_of_grid {K : Type} [Field K] [IsCharP K 0] {n d : Nat} {f : Vec K → K}
-    (form : IsForm (n + 1) d f) (vanishes : ∀ p ∈ grid n d, f (fun j => (p j : K)) = 0) (x : Vec K) :
-    f x = 0 := by
+    (form : IsForm (n + 1) d f) (vanishes : ∀ p ∈ grid n d, f (fun j => (p j : K)) = 0)
+    (x : Vec K) : f x = 0 := by
   induction n generalizing d f x with
   | zero =>
     have := vanishes _ (List.mem_singleton.2 rfl)
@@ -48,7 +48,8 @@ theorem IsForm.eq_zero_of_grid {K : Type} [Field K] [IsCharP K 0] {n d : Nat} {f
     simp only [grid, List.forall_mem_flatMap, List.forall_mem_map, List.mem_range] at vanishes lower
     have remainder := fewer hg fun p mem => by
       have := vanishes d d.lt_succ_self p mem
-      rw [division, hg.reads (y := fun j => (p j : K)) fun j hj => by rw [if_neg (by omega)]] at this
+      rw [division, hg.reads (y := fun j => (p j : K))
+        fun j hj => by rw [if_neg (by omega)]] at this
       simp [grid_first mem, Semiring.natCast_one] at this
       grind
     have quotient : q x = 0 := by

@@ -5,7 +5,7 @@ import Certify.Shape
 
 Suppose that the first incoming weight of a hidden neuron is not zero. A change of the neuron's row
 is then a multiple of the row plus a change of its other weights. The multiple only rescales the
-activation, and a change of the next matrix has the same effect. So each hidden neuron saves one map.
+activation, and a change of the next matrix has the same effect. So each neuron saves one map.
 -/
 namespace Certify
 open Lean.Grind
@@ -15,7 +15,8 @@ variable {K : Type} [Field K] {ι : Type}
 theorem tangent_rescaled_input (n : Nat) (hidden : List Hidden) (w v : Weights K)
     (x dx s : Vec K) (o : Nat) {du : Vec K} (split : ∀ j, j < n → du j = s j * x j + dx j) :
     tangent n hidden w v x du o
-      = tangent n hidden w (fun t i j => if t = 0 then v 0 i j + w 0 i j * s j else v t i j) x dx o := by
+      = tangent n hidden w (fun t i j => if t = 0 then v 0 i j + w 0 i j * s j else v t i j)
+        x dx o := by
   rw [tangent_combination n hidden w x o 0 (v' := v) (dx' := dx) (dx := dx)
     (v := fun t i j => if t = 0 then v 0 i j + w 0 i j * s j else v t i j) (fun i => ?_) (by grind)]
   · grind
@@ -24,8 +25,8 @@ theorem tangent_rescaled_input (n : Nat) (hidden : List Hidden) (w v : Weights K
 
 /-- The input is a function of `p`, so that the statement applies to the later layers too. -/
 theorem tangent_spannedBy (n outputs : Nat) (hidden : List Hidden) (w : Weights K)
-    (positive : Architecture.Positive ⟨n, hidden, outputs⟩)
-    (nonzero : ∀ t, t < hidden.length → ∀ i, i < Architecture.width ⟨n, hidden, outputs⟩ (t + 1) → w t i 0 ≠ 0)
+    (positive : Architecture.Positive ⟨n, hidden, outputs⟩) (nonzero : ∀ t, t < hidden.length →
+      ∀ i, i < Architecture.width ⟨n, hidden, outputs⟩ (t + 1) → w t i 0 ≠ 0)
     (x : ι → Vec K) (o : ι → Nat) (ho : ∀ p, o p < outputs) :
     ∃ k, k + (hidden.map (·.width)).sum = weightCountFrom outputs n hidden
       ∧ SpannedBy k fun v p => tangent n hidden w v (x p) (fun _ => 0) (o p) := by

@@ -9,7 +9,8 @@ namespace Certify
 open Lean.Grind
 
 section
-variable {R S α : Type} [Add R] [Mul R] [OfNat R 0] [OfNat R 1] [Add S] [Mul S] [OfNat S 0] [OfNat S 1]
+variable {R S α : Type} [Add R] [Mul R] [OfNat R 0] [OfNat R 1]
+  [Add S] [Mul S] [OfNat S 0] [OfNat S 1]
 
 /-- `before t` relates the pre-activations of layer `t`, and `after t` its activations. -/
 theorem realise_layerwise {A B : Architecture} (sameDepth : A.depth = B.depth) {w : Weights R}
@@ -17,7 +18,8 @@ theorem realise_layerwise {A B : Architecture} (sameDepth : A.depth = B.depth) {
     (matrix : ∀ t, t < A.depth → ∀ x y, after t x y →
       before (t + 1) (mulVec (A.width t) (w t) x) (mulVec (B.width t) (w' t) y))
     (activation : ∀ t, t + 1 < A.depth → ∀ x y, before (t + 1) x y →
-      after (t + 1) (fun i => power (x i) (A.degree (t + 1))) fun i => power (y i) (B.degree (t + 1)))
+      after (t + 1) (fun i => power (x i) (A.degree (t + 1)))
+        fun i => power (y i) (B.degree (t + 1)))
     {x : Vec R} {y : Vec S} (start : after 0 x y) :
     before A.depth (realise A w x) (realise B w' y) := by
   obtain ⟨n, hidden, o⟩ := A
@@ -76,7 +78,8 @@ theorem realise_congr {A : Architecture} {w w' : Weights R} {x y : Vec R}
   let agree (t : Nat) (x y : Vec R) := ∀ i, i < A.width t → x i = y i
   refine realise_layerwise rfl agree agree (fun t ht x y same i hi => ?_)
     (fun t _ x y same i hi => congrArg (power · _) (same i hi)) inputs o (by simpa using ho)
-  have terms j (hj : j < A.width t) : w t i j * x j = w' t i j * y j := by rw [weights t ht i hi j hj, same j hj]
+  have terms j (hj : j < A.width t) : w t i j * x j = w' t i j * y j := by
+    rw [weights t ht i hi j hj, same j hj]
   simp only [mulVec]
   generalize A.width t = n at terms
   induction n with

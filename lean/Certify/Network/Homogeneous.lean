@@ -8,12 +8,15 @@ variable {K : Type} [Field K]
 
 theorem forward_isForm {m d : Nat} (n : Nat) (hidden : List Hidden) (w : Weights (Dual K))
     {y : Vec K → Vec (Dual K)} (o : Nat)
-    (inputs : ∀ j, j < n → IsForm m d (fun x => (y x j).value) ∧ IsForm m d fun x => (y x j).slope) :
+    (inputs : ∀ j, j < n →
+      IsForm m d (fun x => (y x j).value) ∧ IsForm m d fun x => (y x j).slope) :
     IsForm m (d * hidden.foldr (·.degree * ·) 1) (fun x => (forward n hidden w (y x) o).value)
-      ∧ IsForm m (d * hidden.foldr (·.degree * ·) 1) fun x => (forward n hidden w (y x) o).slope := by
-  let Form d (f : Vec K → Dual K) := IsForm m d (fun x => (f x).value) ∧ IsForm m d fun x => (f x).slope
-  have matrix {n d} {y : Vec K → Vec (Dual K)} (a : Mat (Dual K)) (h : ∀ j, j < n → Form d (y · j)) i :
-      Form d fun x => mulVec n a (y x) i := by
+      ∧ IsForm m (d * hidden.foldr (·.degree * ·) 1) fun x =>
+          (forward n hidden w (y x) o).slope := by
+  let Form d (f : Vec K → Dual K) :=
+    IsForm m d (fun x => (f x).value) ∧ IsForm m d fun x => (f x).slope
+  have matrix {n d} {y : Vec K → Vec (Dual K)} (a : Mat (Dual K))
+      (h : ∀ j, j < n → Form d (y · j)) i : Form d fun x => mulVec n a (y x) i := by
     simp only [Form, mulVec, Dual.sum_eq, Dual.value_mul, Dual.slope_mul, sum_add]
     exact ⟨.combination _ fun j hj => (h j hj).1,
       .add (.combination _ fun j hj => (h j hj).2) (.combination _ fun j hj => (h j hj).1)⟩

@@ -13,10 +13,11 @@ private theorem mulVec_combination (a : K) {m u v v' : Mat K} {x du dx dx' : Vec
 
 /-- `tangent` sees the first matrix of `v`, and `dx`, only through the first pre-activation. -/
 theorem tangent_combination (a : K) {u v v' : Weights K} {du dx dx' : Vec K}
-    (first : ∀ i, mulVec n (w 0) du i + mulVec n (u 0) x i = mulVec n (w 0) dx i + mulVec n (v 0) x i
-      + a * (mulVec n (w 0) dx' i + mulVec n (v' 0) x i))
+    (first : ∀ i, mulVec n (w 0) du i + mulVec n (u 0) x i = mulVec n (w 0) dx i
+      + mulVec n (v 0) x i + a * (mulVec n (w 0) dx' i + mulVec n (v' 0) x i))
     (later : ∀ t i j, u (t + 1) i j = v (t + 1) i j + a * v' (t + 1) i j) :
-    tangent n hidden w u x du o = tangent n hidden w v x dx o + a * tangent n hidden w v' x dx' o := by
+    tangent n hidden w u x du o
+        = tangent n hidden w v x dx o + a * tangent n hidden w v' x dx' o := by
   induction hidden generalizing n w u v v' x du dx dx' with
   | nil => exact first o
   | cons h rest ih =>

@@ -24,17 +24,20 @@ theorem RankAtLeast.eventually {w : K → Weights K} {a : K} (rank : RankAtLeast
     (polynomial : ∀ t i j, Univariate (w · t i j)) : Eventually fun τ => RankAtLeast A (w τ) k :=
   let ⟨v, independent⟩ := rank
   (IndependentOn.eventually (f := fun τ j (p : Vec K × Nat) => differential A (w τ) (v j) p.1 p.2)
-    (independent_iff.1 independent) fun j p => differential_univariate A polynomial (v j) p.1 p.2).mono
+    (independent_iff.1 independent) fun j p =>
+      differential_univariate A polynomial (v j) p.1 p.2).mono
     fun _ h => ⟨v, independent_iff.2 h⟩
 
 /-- Every rank that occurs, occurs at a parameter with no zero weight. -/
 theorem DimensionAtLeast.exists_nonzero (h : DimensionAtLeast K A k) : ∃ w : Weights K,
-    RankAtLeast A w k ∧ ∀ t, t < A.depth → ∀ i, i < A.width (t + 1) → ∀ j, j < A.width t → w t i j ≠ 0 := by
+    RankAtLeast A w k
+      ∧ ∀ t, t < A.depth → ∀ i, i < A.width (t + 1) → ∀ j, j < A.width t → w t i j ≠ 0 := by
   obtain ⟨w, rank⟩ := h
   let line (τ : K) : Weights K := fun t i j => w t i j + (1 - w t i j) * τ
   have polynomial t i j : Univariate (line · t i j) := (Univariate.const _).add_mul _ .id
   have start : line 0 = w := by simp only [line, Semiring.mul_zero, Semiring.add_zero]
-  refine ((RankAtLeast.eventually (start ▸ rank) polynomial).and ?_).witness.elim fun τ h => ⟨line τ, h⟩
+  refine ((RankAtLeast.eventually (start ▸ rank) polynomial).and ?_).witness.elim fun τ h =>
+    ⟨line τ, h⟩
   exact .all fun t _ => .all fun i _ => .all fun j _ =>
     (polynomial t i j).eventually_ne_zero (a := 1) (by grind)
 

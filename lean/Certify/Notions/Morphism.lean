@@ -24,7 +24,8 @@ structure Morphism (A B : Architecture) (f : Nat → Mat K) (w w' : Weights K) :
       = mulVec (B.width t) (w' t) (mulVec (A.width t) (f t) x) i
   /-- `f ∘ σ = σ' ∘ f` in every hidden layer. -/
   activations : ∀ t, 0 < t → t < A.depth → ∀ x i, i < B.width t →
-    mulVec (A.width t) (f t) (fun j => x j ^ A.degree t) i = mulVec (A.width t) (f t) x i ^ B.degree t
+    mulVec (A.width t) (f t) (fun j => x j ^ A.degree t) i
+      = mulVec (A.width t) (f t) x i ^ B.degree t
 
 /-- `A` is `B` with some hidden neurons removed. -/
 def Architecture.Subnetwork (A B : Architecture) : Prop :=

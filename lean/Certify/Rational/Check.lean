@@ -1,5 +1,5 @@
 import Certify.Network.Samples
-import Certify.Notions
+import Certify.Rational.Evaluate
 /-! # Exact checks on rational parameters, for `decide +kernel`
 
 They need no witness beyond the parameters and directions. They are meant for small networks: a
@@ -32,11 +32,13 @@ def checkFull (A : Architecture) (w : Weights Rat) : Bool :=
 
 /-- `w` and `w'` agree on the samples. -/
 def checkSameFunction (A : Architecture) (w w' : Weights Rat) : Bool :=
-  (samples A).all fun (x, o) => realise A w (fun j => x j) o == realise A w' (fun j => x j) o
+  (samples A).all fun (x, o) =>
+    (Unreduced.run A w w x o).value.toRat == (Unreduced.run A w' w' x o).value.toRat
 
 /-- The images under dΦ of the first `k` pairs (parameter, direction) are independent. -/
 def checkImages (A : Architecture) (k : Nat) (pair : Nat → Weights Rat × Weights Rat) : Bool :=
-  checkIndependent (samples A) k fun j (x, o) => differential A (pair j).1 (pair j).2 (fun i => x i) o
+  checkIndependent (samples A) k fun j (x, o) =>
+    (Unreduced.run A (pair j).1 (pair j).2 x o).slope.toRat
 
 /-- dΦ at `w` sends `directions` to independent maps. -/
 def checkRank (A : Architecture) (w : Weights Rat) (directions : List (Weights Rat)) : Bool :=
@@ -44,10 +46,12 @@ def checkRank (A : Architecture) (w : Weights Rat) (directions : List (Weights R
 
 /-- Each entry of `fibre` is a parameter of the function `Φ(w)`, with directions at that parameter.
 There are `k` directions in all, and their images are independent. -/
-def checkTangents (A : Architecture) (w : Weights Rat) (fibre : List (Weights Rat × List (Weights Rat)))
+def checkTangents (A : Architecture) (w : Weights Rat)
+    (fibre : List (Weights Rat × List (Weights Rat)))
     (k : Nat) : Bool :=
   let pairs := fibre.flatMap fun entry => entry.2.map (entry.1, ·)
-  pairs.length == k && fibre.all (checkSameFunction A w ·.1) && checkImages A k (pairs.getD · (w, w))
+  pairs.length == k && fibre.all (checkSameFunction A w ·.1)
+    && checkImages A k (pairs.getD · (w, w))
 
 /-- The direction that moves the weight `w t i j` alone. -/
 def unitDirection (t i j : Nat) : Weights Rat :=

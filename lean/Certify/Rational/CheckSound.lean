@@ -22,9 +22,11 @@ theorem checkIndependent_sound {ι : Type} {points : List ι} {f : Nat → ι �
     obtain ⟨p, found⟩ : ∃ p, points[position]? = some p := by
       cases found : points[position]? <;> simp_all
     have entry j : (points.map (f j)).getD position 0 = f j p := by simp [found]
-    simp only [List.map_map, Function.comp_def, entry, List.zipWith_map, List.zipWith_self] at rest pivot
+    simp only [List.map_map, Function.comp_def, entry, List.zipWith_map,
+      List.zipWith_self] at rest pivot
     have pivot := embed_ne_zero (K := K) pivot
-    refine .of_eliminated (p := p) (fun c relation => ih rest c fun q hq => ?_) (List.mem_of_getElem? found) pivot
+    refine .of_eliminated (p := p) (fun c relation => ih rest c fun q hq => ?_)
+      (List.mem_of_getElem? found) pivot
     refine (Field.of_mul_eq_zero (Eq.trans ?_ (relation q hq))).resolve_left pivot
     rw [mul_sum]
     refine sum_congr fun j _ => ?_
@@ -36,11 +38,13 @@ theorem checkFull_sound (h : checkFull A w = true) : Full A (embedWeights K w) :
   simp only [checkFull, List.all_eq_true, List.mem_range, Bool.and_eq_true] at h
   have independent {rows columns m} (h : checkIndependent (List.range columns) rows m = true) :
       IndependentRows rows columns fun i j => (embed (m i j) : K) := by
-    simpa only [List.mem_range, IndependentOn, IndependentRows] using checkIndependent_sound (K := K) h
+    simpa only [List.mem_range, IndependentOn, IndependentRows] using
+      checkIndependent_sound (K := K) h
   refine ⟨fun t ht => ?_, fun t ht hidden j hj => ?_⟩
   · have rank := (h t ht).1
     unfold MaximalRank
-    split <;> rename_i shape <;> simp only [shape, if_true, if_false] at rank <;> exact independent rank
+    split <;> rename_i shape <;> simp only [shape, if_true, if_false] at rank <;>
+      exact independent rank
   · have column := (h t ht).2
     simp [Nat.ne_of_gt hidden] at column
     exact (column j hj).imp fun _ h => ⟨h.1, embed_ne_zero h.2⟩
@@ -48,7 +52,7 @@ theorem checkFull_sound (h : checkFull A w = true) : Full A (embedWeights K w) :
 /-- `checkSameFunction` decides whether two rational parameters have the same function. -/
 theorem checkSameFunction_iff (positive : A.Positive) :
     checkSameFunction A w w' = true ↔ SameFunction A (embedWeights K w) (embedWeights K w') := by
-  simp only [checkSameFunction, List.all_eq_true, Prod.forall, beq_iff_eq]
+  simp only [checkSameFunction, List.all_eq_true, Prod.forall, beq_iff_eq, Unreduced.run_eq]
   refine ⟨fun agree x o ho => ?_, fun same x o mem => embed_injective (K := K) ?_⟩
   · have form w := (realise_differential_isForm (K := K) A w w o).1
     have difference := (form (embedWeights K w)).add ((form (embedWeights K w')).scale (-1))
@@ -58,10 +62,12 @@ theorem checkSameFunction_iff (positive : A.Positive) :
     grind
   · rw [← realise_embed, ← realise_embed, same _ o (mem_samples.1 mem).1]
 
-theorem checkImages_sound {pair : Nat → Weights Rat × Weights Rat} (h : checkImages A k pair = true) :
-    Independent A.outputs k fun j => differential A (embedWeights K (pair j).1) (embedWeights K (pair j).2) :=
+theorem checkImages_sound {pair : Nat → Weights Rat × Weights Rat}
+    (h : checkImages A k pair = true) : Independent A.outputs k fun j =>
+        differential A (embedWeights K (pair j).1) (embedWeights K (pair j).2) :=
   fun c relation => checkIndependent_sound h c fun (x, o) mem => by
-    simpa only [differential_embed] using relation (fun i => embed (x i : Rat)) o (mem_samples.1 mem).1
+    simpa only [differential_embed, Unreduced.run_eq] using
+      relation (fun i => embed (x i : Rat)) o (mem_samples.1 mem).1
 
 /-- Directions that pass `checkRank` bound the rank of dΦ from below. -/
 theorem checkRank_sound {directions : List (Weights Rat)} (h : checkRank A w directions = true) :
@@ -69,7 +75,8 @@ theorem checkRank_sound {directions : List (Weights Rat)} (h : checkRank A w dir
   ⟨_, checkImages_sound h⟩
 
 /-- Directions that pass `checkTangents` give independent Zariski tangent vectors at `Φ(w)`. -/
-theorem checkTangents_sound {fibre : List (Weights Rat × List (Weights Rat))} (positive : A.Positive)
+theorem checkTangents_sound {fibre : List (Weights Rat × List (Weights Rat))}
+    (positive : A.Positive)
     (h : checkTangents A w fibre k = true) : TangentsAtLeast A (embedWeights K w) k := by
   simp only [checkTangents, Bool.and_eq_true, beq_iff_eq, List.all_eq_true] at h
   obtain ⟨⟨rfl, same⟩, images⟩ := h

@@ -31,11 +31,13 @@ private theorem forward_embed (A : Architecture) (w v : Weights Rat) (x : Vec Ra
     let y := realise A (fun t i j => Dual.mk (w t i j) (v t i j)) (fun j => ⟨x j, 0⟩) o
     realise A (fun t i j => Dual.mk (embedWeights K w t i j) (embedWeights K v t i j))
       (fun j => ⟨embed (x j), 0⟩) o = ⟨embed y.value, embed y.slope⟩ := by
-  have closed : Arithmetic fun (f : Unit → Dual K) (a : Dual Rat) => f () = ⟨embed a.value, embed a.slope⟩ :=
+  have closed : Arithmetic fun (f : Unit → Dual K) (a : Dual Rat) =>
+      f () = ⟨embed a.value, embed a.slope⟩ :=
     { zero := congr (congrArg Dual.mk embed_zero.symm) embed_zero.symm
       one := congr (congrArg Dual.mk embed_one.symm) embed_zero.symm
       add := fun f g => by simp only [f, g, Dual.value_add, Dual.slope_add, embed_add]; rfl
-      mul := fun f g => by simp only [f, g, Dual.value_mul, Dual.slope_mul, embed_add, embed_mul]; rfl }
+      mul := fun f g => by
+        simp only [f, g, Dual.value_mul, Dual.slope_mul, embed_add, embed_mul]; rfl }
   exact closed.forward (w := fun _ t i j => ⟨embed (w t i j), embed (v t i j)⟩)
     (x := fun _ j => ⟨embed (x j), 0⟩) (fun _ _ _ => rfl) (fun _ => by rw [embed_zero]) ..
 

@@ -18,8 +18,8 @@ theorem Expression.derivative_add_mul (P : Expression K ι) (a u v : ι → K) (
   induction P <;> simp only [derivative] <;> grind
 
 theorem Expression.derivative_sum (P : Expression K ι) (a : ι → K) (u : Nat → ι → K) (c : Nat → K)
-    (k : Nat) :
-    P.derivative a (fun p => sum k fun j => c j * u j p) = sum k fun j => c j * P.derivative a (u j) := by
+    (k : Nat) : P.derivative a (fun p => sum k fun j => c j * u j p)
+      = sum k fun j => c j * P.derivative a (u j) := by
   induction k with
   | zero => induction P <;> simp only [derivative, sum] at * <;> grind
   | succ k ih => simp only [sum, derivative_add_mul, ih]
@@ -66,14 +66,16 @@ variable [IsCharP K 0]
 theorem ZariskiTangent.eq_zero_of_samples {f u : Vec K → Vec K} (h : ZariskiTangent A f u)
     (positive : A.Positive) (zero : ∀ p o, (p, o) ∈ samples A → u (fun j => (p j : K)) o = 0)
     (x : Vec K) {o : Nat} (ho : o < A.outputs) : u x o = 0 := by
-  obtain ⟨P, linear, vanishes, recovers⟩ := exists_interpolation (K := K) (ι := Vec K × Fin A.outputs)
+  obtain ⟨P, linear, vanishes, recovers⟩ :=
+    exists_interpolation (K := K) (ι := Vec K × Fin A.outputs)
     ((grid (A.inputs - 1) A.totalDegree).map fun p => (fun j => (p j : K), ⟨o, ho⟩)) (x, ⟨o, ho⟩)
     (fun g => IsForm A.inputs A.totalDegree fun x => g (x, ⟨o, ho⟩))
     (fun _ _ c hf hg => hf.add (hg.scale c))
     fun g form zero => form.eq_zero_of_samples positive ho
       (fun p mem => List.forall_mem_map.1 zero p (mem_samples.1 mem).2) x
   have := h P fun w => vanishes _ (realise_differential_isForm A w w o).1
-  rwa [linear, recovers _ (List.forall_mem_map.2 fun p mem => zero p o (mem_samples.2 ⟨ho, mem⟩))] at this
+  rwa [linear, recovers _ (List.forall_mem_map.2 fun p mem =>
+    zero p o (mem_samples.2 ⟨ho, mem⟩))] at this
 
 /-- No point has more independent tangent vectors than the ambient space has dimensions. -/
 theorem TangentsAtLeast.le_ambient {w : Weights K} {k : Nat} (h : TangentsAtLeast A w k)

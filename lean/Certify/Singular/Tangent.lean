@@ -22,7 +22,8 @@ theorem Expands.arithmetic (m : Nat) : Arithmetic (Expands (K := K) m) where
     simp only [f, g, Dual.value_add, Dual.slope_add]; grind⟩
   mul {_ _ a b} := fun ⟨_, hp, f⟩ ⟨_, hq, g⟩ =>
     have cross := (Univariate.id.pow m).mul
-      (((Univariate.const a.slope).add (.mul .id hp)).mul ((Univariate.const b.slope).add (.mul .id hq)))
+      (((Univariate.const a.slope).add (.mul .id hp)).mul
+        ((Univariate.const b.slope).add (.mul .id hq)))
     ⟨_, (cross.add_mul a.value hq).add_mul b.value hp, fun τ => by
       simp only [f, g, Dual.value_mul, Dual.slope_mul]; grind⟩
 
@@ -55,9 +56,10 @@ theorem zariskiTangent_of_arc {m : Nat} {w : K → Weights K} {f u : Vec K → V
   | mul _ _ P Q => exact (Expands.arithmetic m).mul P Q
 
 /-- The image of dΦ at any parameter of a function lies in the Zariski tangent space there. -/
-theorem zariskiTangent_differential {w w' : Weights K} (same : SameFunction A w w') (v : Weights K) :
-    ZariskiTangent A (realise A w) (differential A w' v) := by
-  refine zariskiTangent_of_arc (m := 0) (w := fun τ t i j => w' t i j + τ * v t i j) fun x o ho => ?_
+theorem zariskiTangent_differential {w w' : Weights K} (same : SameFunction A w w')
+    (v : Weights K) : ZariskiTangent A (realise A w) (differential A w' v) := by
+  refine zariskiTangent_of_arc (m := 0) (w := fun τ t i j => w' t i j + τ * v t i j)
+    fun x o ho => ?_
   have := (Expands.arithmetic 0).forward (w := fun τ t i j => w' t i j + τ * v t i j)
     (w' := fun t i j => ⟨w' t i j, v t i j⟩) (fun t i j => ⟨_, .const 0, by grind⟩)
     (fun j => .const 0 (x j)) A.inputs A.hidden o

@@ -31,14 +31,16 @@ theorem SameOrbit.sameFunction {w w' : Weights K} (h : SameOrbit A w w') : SameF
   fun x o ho => (g.sameFunction w x o ho).symm.trans (same.sameFunction x o ho)
 
 /-- Scaling and permuting the rows and the columns keeps the rows independent. -/
-theorem IndependentRows.rearranged {rows columns : Nat} {m m' : Mat K} {p q : Nat → Nat} (a b : Vec K)
+theorem IndependentRows.rearranged {rows columns : Nat} {m m' : Mat K} {p q : Nat → Nat}
+    (a b : Vec K)
     (h : IndependentRows rows columns m) (hp : IsPermutation rows p) (hq : IsPermutation columns q)
     (ha : ∀ i, i < rows → a i ≠ 0) (hb : ∀ j, j < columns → b j ≠ 0)
     (entries : ∀ i j, m' i j = a i * m (p i) (q j) * b j) : IndependentRows rows columns m' := by
   intro c relation i hi
   let c' k := sum rows fun i => if p i = k then c i * a i else 0
   have moved i (hi : i < rows) : c' (p i) = c i * a i :=
-    (sum_single hi fun k hk other => if_neg fun same => other (hp.2 k hk i hi same)).trans (if_pos rfl)
+    (sum_single hi fun k hk other => if_neg fun same => other (hp.2 k hk i hi same)).trans
+      (if_pos rfl)
   have zero := h c' (fun k hk => by
     obtain ⟨j, hj, rfl⟩ := hq.surjective hk
     have := relation j hj
@@ -70,7 +72,8 @@ theorem Symmetry.full (g : Symmetry K A) {w : Weights K} (full : Full A w) : Ful
     refine ⟨i, hi, fun zero => ?_⟩
     rw [entries] at zero
     exact (Field.of_mul_eq_zero zero).elim
-      (fun zero => (Field.of_mul_eq_zero zero).elim (g.scale_ne_zero _ ht i hi) nonzero) (inverse t ht j hj)
+      (fun zero => (Field.of_mul_eq_zero zero).elim (g.scale_ne_zero _ ht i hi) nonzero)
+        (inverse t ht j hj)
 
 /-- The tangent directions of the orbit lie in the kernel of dΦ. -/
 theorem TangentToOrbit.inKernel {w v : Weights K} (h : TangentToOrbit A w v) : InKernel A w v := by
@@ -87,7 +90,8 @@ theorem TangentToOrbit.inKernel {w v : Weights K} (h : TangentToOrbit A w v) : I
       grind)
     (fun t _ x _ scaled i hi => by
       simp only [Dual.power_eq, scaled i hi]
-      cases A.degree (t + 1) <;> simp only [Semiring.natCast_zero, Nat.add_sub_cancel, Semiring.pow_succ] <;> grind)
+      cases A.degree (t + 1) <;>
+        simp only [Semiring.natCast_zero, Nat.add_sub_cancel, Semiring.pow_succ] <;> grind)
     (fun i _ => by simp only [input]; grind) o (by simpa using ho)
   rwa [output, Semiring.zero_mul] at this
 

@@ -10,7 +10,8 @@ theorem IndependentRows.multiple {rows columns i k : Nat} {m : Mat K} {a : K}
     (h : IndependentRows rows columns m) (hi : i < rows) (hk : k < rows)
     (multiple : ∀ j, j < columns → a * m k j = m i j) : a = 1 ∧ k = i := by
   have := h (fun l => (if l = k then a else 0) - if l = i then 1 else 0) (fun j hj => by
-    rw [sum_congr (g := fun l => (if l = k then a * m k j else 0) - if l = i then m i j else 0) (by grind),
+    rw [sum_congr (g := fun l => (if l = k then a * m k j else 0) - if l = i then m i j else 0)
+      (by grind),
       sum_sub, sum_single hk (by grind), sum_single hi (by grind), multiple j hj]
     grind) i hi
   grind
@@ -27,7 +28,8 @@ theorem Full.trivial_stabiliser {A : Architecture} {w : Weights K} (full : Full 
     by_cases last : t + 1 = A.depth
     · rw [last] at hi ⊢
       exact g.fixes_outputs i (A.width_depth ▸ hi)
-    have rows := full.independentRows narrowing (t := t) (by simp only [Architecture.depth] at *; omega)
+    have rows := full.independentRows narrowing (t := t)
+      (by simp only [Architecture.depth] at *; omega)
     refine rows.multiple hi ((g.permutes _ ht).1 i hi) fun j hj => ?_
     rw [← fixed t ht i hi j hj]
     simp only [Symmetry.act, ih (by omega) j hj, Semiring.one_pow]
