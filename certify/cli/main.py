@@ -3,38 +3,24 @@
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import click
 
 from certify import __version__
+from certify.cli import commands
 from certify.model.errors import InputError
-
-COMMANDS = (
-    "dim",
-    "sweep",
-    "verify",
-    "lean",
-    "triple",
-    "point",
-    "compare",
-    "recover",
-    "filling",
-    "minimal",
-    "threshold",
-    "reduced",
-    "degeneracy",
-    "morphism",
-    "subnetwork",
-)
-"""Each is the `command` of the module of that name, which loads only when it is used."""
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return sorted(file.stem for file in Path(commands.__file__).parent.glob("[a-z]*.py"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"certify.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
 
     def invoke(self, ctx: click.Context) -> object:
         try:
