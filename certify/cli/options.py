@@ -33,6 +33,9 @@ max_work = click.option(
 workers = click.option(
     "-j", "--workers", type=click.IntRange(1, 4096), help="Processes. [default: one per core]"
 )
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, as in tcp://HOST:8786."
+)
 
 
 def print_json(fields: object) -> None:

@@ -1,12 +1,17 @@
-"""Runs many independent jobs on the cores of this machine, with a progress bar."""
+"""Runs many independent jobs, on this machine's cores or on a Dask cluster, with a progress bar."""
 
 import signal
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
+from functools import partial
+from operator import length_hint
 from typing import TypeVar
 
 from tqdm import tqdm
+
+from certify.model.errors import InputError, expect
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -15,43 +20,72 @@ _IDLE_SECONDS = 5
 """After this long without a job a worker exits, so a killed run leaves none behind."""
 
 
-def _numbered(function: Callable[[Item], Result], index: int, item: Item) -> tuple[int, Result]:
-    return index, function(item)
+def _numbered(function: Callable[[Item], Result], job: tuple[int, Item]) -> tuple[int, Result]:
+    return job[0], function(job[1])
 
 
 @dataclass(frozen=True)
 class Pool:
-    """`workers` processes, by default one per core. Jobs return their results and write no file."""
+    """`workers` processes, by default one per core, or else the workers of a Dask `scheduler`.
+
+    Jobs return their results and write no file, so workers need no shared disk.
+    """
 
     workers: int | None = None
     progress: bool = True
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        expect(self.workers is None or self.workers >= 1, "there must be at least one worker")
+        expect(None in (self.workers, self.scheduler), "give workers or a scheduler, not both")
 
     def map(
-        self, function: Callable[[Item], Result], items: Sequence[Item], description: str
+        self,
+        function: Callable[[Item], Result],
+        items: Iterable[Item],
+        description: str,
+        total: int | None = None,
     ) -> Iterator[tuple[Item, Result]]:
-        """Each item with its result, in the order in which they finish."""
-        hidden = not self.progress
-        with tqdm(desc=description, total=len(items), delay=1, disable=hidden) as bar:
-            for index, result in self._run(function, items):
+        """Each item with its result, in the order in which they finish.
+
+        Items are taken as they are needed. Give their `total` if they have no length.
+        """
+        total = length_hint(items) if total is None else total
+        running: dict[int, Item] = {}
+        jobs = ((index, running.setdefault(index, item)) for index, item in enumerate(items))
+        with tqdm(desc=description, total=total, delay=1, disable=not self.progress) as bar:
+            for index, result in self._run(partial(_numbered, function), jobs, total):
                 bar.update()
-                yield items[index], result
+                yield running.pop(index), result
 
     def _run(
-        self, function: Callable[[Item], Result], items: Sequence[Item]
-    ) -> Iterator[tuple[int, Result]]:
-        if len(items) <= 1 or self.workers == 1:
-            yield from enumerate(map(function, items))
-            return
-        from joblib import Parallel, cpu_count, delayed
+        self, function: Callable[[Item], Result], jobs: Iterator[Item], total: int
+    ) -> Iterator[Result]:
+        if self.scheduler is not None:
+            from certify.jobs.cluster import run_on_cluster
 
-        parallel = Parallel(
-            min(self.workers or cpu_count(), len(items)),
-            return_as="generator_unordered",
-            idle_worker_timeout=_IDLE_SECONDS,
-            # Ctrl-C reaches the whole process group, and the parent alone answers it.
-            initializer=signal.signal,
-            initargs=(signal.SIGINT, signal.SIG_IGN),
-        )
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".*You could benefit from adjusting")
-            yield from parallel(delayed(_numbered)(function, *pair) for pair in enumerate(items))
+            return run_on_cluster(self.scheduler, function, jobs)
+        if total <= 1 or self.workers == 1:
+            return map(function, jobs)
+        return _run_locally(function, jobs, self.workers, total)
+
+
+def _run_locally(
+    function: Callable[[Item], Result], jobs: Iterator[Item], workers: int | None, total: int
+) -> Iterator[Result]:
+    from joblib import Parallel, cpu_count, delayed
+
+    parallel = Parallel(
+        min(workers or cpu_count(), total),
+        return_as="generator_unordered",
+        idle_worker_timeout=_IDLE_SECONDS,
+        # Ctrl-C reaches the whole process group, and the parent alone answers it.
+        initializer=signal.signal,
+        initargs=(signal.SIGINT, signal.SIG_IGN),
+    )
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*You could benefit from adjusting")
+        try:
+            yield from parallel(map(delayed(function), jobs))
+        except BrokenExecutor:
+            raise InputError("a worker died, perhaps for lack of memory; try fewer") from None

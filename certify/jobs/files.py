@@ -1,0 +1,32 @@
+"""Finds the certificate files that paths stand for."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NoReturn
+
+from certify.model.errors import expect
+
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+
+def _raise(error: OSError) -> NoReturn:
+    raise error
+
+
+def _beneath(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder, onerror=_raise):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        visible = (name for name in names if not name.startswith("."))
+        yield from (Path(parent, name) for name in visible if name.lower().endswith(".json"))
+
+
+def certificate_files(paths: Paths) -> list[Path]:
+    """A folder stands for the `.json` files beneath it that are not hidden, sorted by name."""
+    files: list[Path] = []
+    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+        found = sorted(_beneath(path)) if path.is_dir() else [path]
+        expect(found, f"there is no certificate (*.json) in {path}")
+        files += found
+    expect(files, "no certificate was given")
+    return list(dict.fromkeys(files))

@@ -1,0 +1,1 @@
+from certify.jobs.files import certificate_files as certificate_files
