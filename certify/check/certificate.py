@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from certify.check.rule import NoWitness, Rule
+from certify.check.scope import Scope, joined
 from certify.check.table import rule_named
 from certify.check.values import Reader, parse_json, read_index, read_list, read_object
 from certify.model.architecture import Architecture
@@ -30,8 +31,8 @@ class Step:
     uses: tuple[int, ...]
     premises: tuple[Statement, ...]
     witness: Any
-    touched: tuple[Architecture | Parameter, ...]
-    """The table entries that the conclusion, the witness and the premises refer to."""
+    scope: Scope
+    """Of the table entries that the conclusion, the witness and the premises refer to."""
 
     @property
     def arguments(self) -> tuple[Any, ...]:
@@ -44,6 +45,8 @@ class Certificate:
     claim: tuple[Statement, ...]
     evidence: Evidence
     steps: tuple[Step, ...]
+    scope: Scope
+    """Of the table entries that the claim refers to."""
 
 
 @contextmanager
@@ -58,6 +61,8 @@ def blaming(place: str) -> Iterator[None]:
 
 
 def read_file(path: Path) -> bytes:
+    if path.exists() and not path.is_file():
+        raise OSError("it is not a regular file")
     within(path.stat().st_size, MAX_CERTIFICATE_BYTES, "the size of the file in bytes")
     return path.read_bytes()
 
@@ -73,7 +78,7 @@ def read_certificate(data: bytes) -> Certificate:
     for name, record in (("architectures", Architecture), ("parameters", Parameter)):
         for index, entry in enumerate(read_list(members[name], name)):
             with blaming(f"{name}[{index}]"):
-                reader.tables[record].append(reader.record(record, entry, "entry"))
+                reader.store(record, entry)
     steps = _read_steps(reader, read_list(members["steps"], "steps"))
     with blaming("claim"):
         claim = read_object(members["claim"], _CLAIM_FIELDS, _CLAIM_FIELDS, "it")
@@ -82,29 +87,29 @@ def read_certificate(data: bytes) -> Certificate:
         listed = read_list(claim["statements"], "statements")
         statements = tuple(reader.one_of(concluded, item, "a statement") for item in listed)
         require(statements, "it has no statement")
-        return Certificate(statements, reader.read(Evidence, claim["evidence"], "evidence"), steps)
+        evidence = reader.read(Evidence, claim["evidence"], "evidence")
+        return Certificate(statements, evidence, steps, reader.take_scope())
 
 
 def _read_steps(reader: Reader, entries: list[Any]) -> tuple[Step, ...]:
     within(len(entries), MAX_STEPS, "the number of steps")
     steps: list[Step] = []
-    mentioned: list[list[Architecture | Parameter]] = []
+    mentioned: list[Scope] = []
     for index, entry in enumerate(entries):
         with blaming(f"step {index}"):
             members = read_object(entry, _STEP_FIELDS, _STEP_FIELDS, "it")
             require(type(members["rule"]) is str, "the rule must be a string")
             rule = rule_named(members["rule"])
         with blaming(f"step {index} ({rule.name})"):
-            reader.touched = []
             conclusion = reader.read(rule.conclusion_type, members["conclusion"], "conclusion")
-            mentioned.append(reader.touched.copy())
+            mentioned.append(reader.take_scope())
             witness = reader.read(rule.witness_type, members["witness"], "witness")
             listed = read_list(members["uses"], "uses")
             uses = tuple(read_index(n, index, "a reference to an earlier step") for n in listed)
             premises = tuple(steps[n].conclusion for n in uses)
             _check_premise_types(rule, premises)
-            touched = (*reader.touched, *(item for n in uses for item in mentioned[n]))
-            steps.append(Step(rule, conclusion, uses, premises, witness, touched))
+            scope = joined([reader.take_scope(), *(mentioned[n] for n in (index, *uses))])
+            steps.append(Step(rule, conclusion, uses, premises, witness, scope))
     return tuple(steps)
 
 

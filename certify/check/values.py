@@ -18,6 +18,7 @@ from typing import Any, Literal, NoReturn, get_args, get_origin
 
 import gmpy2
 
+from certify.check.scope import Scope, joined, scope_of
 from certify.model.architecture import Architecture
 from certify.model.errors import Rejected, require
 from certify.model.parameter import Parameter
@@ -93,11 +94,21 @@ def layout(record: Any) -> tuple[dict[str, Any], set[str], set[str]]:
 
 
 class Reader:
-    """Holds the tables, and notes in `touched` each entry that a value refers to."""
+    """Holds the tables, and notes the scope of each entry that a value refers to."""
 
     def __init__(self) -> None:
-        self.tables: dict[type, list[Any]] = {Architecture: [], Parameter: []}
-        self.touched: list[Architecture | Parameter] = []
+        self._tables: dict[type, list[tuple[Any, Scope]]] = {Architecture: [], Parameter: []}
+        self._touched: list[Scope] = []
+
+    def store(self, record: type, value: object) -> None:
+        entry = self.record(record, value, "entry")
+        self._tables[record].append((entry, scope_of(entry)))
+        self._touched.clear()
+
+    def take_scope(self) -> Scope:
+        """Of all that was read since the last call."""
+        touched, self._touched = self._touched, []
+        return joined(touched)
 
     def read(self, annotation: Any, value: object, where: str) -> Any:
         if annotation is int:
@@ -106,9 +117,10 @@ class Reader:
             require(type(value) is bool, f"{where} must be true or false")
             return value
         if annotation is Architecture or annotation is Parameter:
-            table = self.tables[annotation]
-            self.touched.append(table[read_index(value, len(table), where)])
-            return self.touched[-1]
+            table = self._tables[annotation]
+            entry, scope = table[read_index(value, len(table), where)]
+            self._touched.append(scope)
+            return entry
         origin, options = get_origin(annotation), get_args(annotation)
         if origin is tuple:
             return self._tuple(options, read_list(value, where), where)

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 
 from certify.check.certificate import Certificate, Evidence, Step, blaming, read_certificate
 from certify.check.rule import Rule
-from certify.model.architecture import Architecture
 from certify.model.errors import Rejected, require
-from certify.model.limits import DEFAULT_WORK, OBJECT_WORK, within
+from certify.model.limits import DEFAULT_WORK, within
 from certify.model.statement import Statement
 
 ERROR_BOUND = "2^-128"
@@ -66,10 +65,10 @@ def check(data: bytes, max_work: int = DEFAULT_WORK) -> Verdict:
 
 
 def _accept(certificate: Certificate, max_work: int) -> Verdict:
-    steps, work = certificate.steps, 0
+    steps, work = certificate.steps, certificate.scope.work
     for index, step in enumerate(steps):
         with blaming(f"step {index} ({step.rule.name})"):
-            work += _admit(step)
+            work += _admit(step, max_work - work)
             within(work, max_work, "the estimated work (see --max-work)")
 
     statements = _evidence_of_claim(certificate)
@@ -84,18 +83,19 @@ def _accept(certificate: Certificate, max_work: int) -> Verdict:
     return verdict
 
 
-def _admit(step: Step) -> int:
+def _admit(step: Step, allowance: int) -> int:
     """Refuse architectures that the rule's proof does not cover, and estimate the work."""
-    rule, size = step.rule, 0
-    for entry in step.touched:
-        architecture = entry if isinstance(entry, Architecture) else entry.architecture
-        if uncovered := architecture.kinds - rule.kinds:
-            raise Rejected(f"the rule does not cover {min(uncovered)} layers")
-        if any(degree < rule.least_degree for degree in architecture.degrees):
-            raise Rejected(f"the rule needs every degree to be at least {rule.least_degree}")
-        size += 50 * len(architecture.layers) + sum(f.terms for f in architecture.factors)
-        size += 0 if entry is architecture else architecture.coordinates
-    return size * OBJECT_WORK + (rule.work(*step.arguments) if rule.work else 0)
+    rule, scope = step.rule, step.scope
+    if uncovered := scope.kinds - rule.kinds:
+        raise Rejected(f"the rule does not cover {min(uncovered)} layers")
+    require(
+        scope.least_degree >= rule.least_degree,
+        f"the rule needs every degree to be at least {rule.least_degree}",
+    )
+    # An estimate may itself pass over the step's architectures, so their cost comes first.
+    if rule.work is None or scope.work > allowance:
+        return scope.work
+    return scope.work + max(rule.work(*step.arguments), 0)
 
 
 def _evidence_of_claim(certificate: Certificate) -> dict[Statement, Evidence]:
