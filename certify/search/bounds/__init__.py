@@ -1,0 +1,1 @@
+"""Finds the proofs that bound a dimension by the structure of the network."""
