@@ -6,9 +6,11 @@ from functools import cached_property
 from hashlib import sha256
 from math import prod
 
+from gmpy2 import mpz
+
 from certify.model.errors import expect
 from certify.model.forms import monomial_count
-from certify.model.layers import Dense, Factor, Layer
+from certify.model.layers import Convolution, Dense, Factor, Layer, LowRank, Masked, Tied
 from certify.model.limits import MAX_DEPTH, MAX_WIDTH, within
 
 BIASED = "biased"
@@ -114,6 +116,21 @@ class Architecture:
 
 
 def _describe(layer: Layer) -> str:
-    own = {k: v for k, v in vars(layer).items() if k not in ("width", "degree", "bias")}
-    details = [f"{name} {value}".replace(",)", ")") for name, value in own.items()]
-    return ", ".join([layer.kind.replace("_", " "), *details, *["bias"] * layer.bias])
+    """A mask or a span too long to read is named by its hash."""
+    text: str = layer.kind
+    if isinstance(layer, LowRank):
+        text = f"low rank {layer.rank}"
+    elif isinstance(layer, Convolution):
+        sizes = {"grid": layer.grid, "filter": layer.filter, "stride": layer.stride}
+        text += "".join(f", {name} {'×'.join(map(str, size))}" for name, size in sizes.items())
+        text += f", channels {layer.channels}"
+    elif isinstance(layer, Masked):
+        text += f" {_abridged('/'.join(''.join(map(str, row)) for row in layer.mask))}"
+    elif isinstance(layer, Tied):
+        terms = (" ".join(f"{mpz(c):+}[{i},{j}]" for i, j, c in matrix) for matrix in layer.span)
+        text += f" {_abridged(' | '.join(terms))}"
+    return text + ", bias" * layer.bias
+
+
+def _abridged(text: str) -> str:
+    return text if len(text) <= 80 else f"#{sha256(text.encode()).hexdigest()[:32]}"

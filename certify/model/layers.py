@@ -5,6 +5,7 @@ rank constraint has two factors. A bias is one more column of a factor, whose so
 constant 1.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +21,16 @@ Term = tuple[int, int, int]
 
 SparseMatrix = tuple[Term, ...]
 """The sum of its terms."""
+
+
+def has_pivots(span: tuple[SparseMatrix, ...]) -> bool:
+    """Whether no term is 0 or repeats a place, and each matrix has a place that no other has."""
+    shared = Counter((i, j) for matrix in span for i, j, _ in matrix)
+    return all(
+        len({(i, j) for i, j, c in matrix if c}) == len(matrix)
+        and any(shared[i, j] == 1 for i, j, _ in matrix)
+        for matrix in span
+    )
 
 
 @dataclass(frozen=True)
@@ -76,6 +87,10 @@ class BaseLayer:
         within(self.width, MAX_WIDTH, "a width")
         within(self.degree, MAX_DEGREE, "a degree")
 
+    def rank_bound(self, sources: int) -> int:
+        """No matrix of the layer has a larger rank. A bias is not part of the matrix."""
+        return min(self.width, sources)
+
     def _spanned(self, sources: int, matrices: tuple[SparseMatrix, ...]) -> tuple[Factor, ...]:
         """One row of coordinates: one for each matrix, then a bias for each neuron."""
         biases = self.width * self.bias
@@ -104,6 +119,9 @@ class LowRank(BaseLayer):
 
     kind: ClassVar[str] = "low_rank"
     rank: int
+
+    def rank_bound(self, sources: int) -> int:
+        return self.rank
 
     def factors(self, sources: int) -> tuple[Factor, ...]:
         most = min(self.width, sources)
@@ -202,3 +220,10 @@ class Convolution(BaseLayer):
 
 
 Layer = Dense | LowRank | Masked | Tied | Convolution
+
+
+def with_rank(layer: BaseLayer, sources: int, rank: int) -> Dense | LowRank:
+    """All matrices of the layer's shape with at most this rank."""
+    if rank >= min(layer.width, sources):
+        return Dense(width=layer.width, degree=layer.degree, bias=layer.bias)
+    return LowRank(width=layer.width, degree=layer.degree, bias=layer.bias, rank=rank)
