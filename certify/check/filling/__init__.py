@@ -1,5 +1,9 @@
 """Rules about filling architectures and degree thresholds."""
 
-from certify.check.rule import Rule
+from certify.check.filling import cover, minimality
 
-RULES: tuple[Rule, ...] = ()
+RULES = (
+    minimality.filling_by_bound,
+    minimality.minimal_filling,
+    cover.filling_cover,
+)

@@ -1,0 +1,95 @@
+"""That a list of minimal filling architectures is complete.
+
+Saturation confines them to a finite box of widths. A decision tree cuts that box into smaller
+ones, each below an architecture that does not fill, or above one that is accounted for. The work
+is the size of the tree times the depth of the network, however many architectures the box holds.
+"""
+
+from dataclasses import dataclass
+
+from certify.check.rule import rule
+from certify.model.architecture import Architecture
+from certify.model.errors import require
+from certify.model.filling import (
+    FillingList,
+    Fills,
+    MinimalFilling,
+    Widths,
+    family,
+    fits,
+    with_width,
+)
+from certify.model.forms import capped_monomial_count
+from certify.model.limits import MAX_OBJECTS, MAX_WIDTH, OBJECT_WORK, within
+
+LEAF = 0
+
+
+@dataclass(frozen=True)
+class Cover:
+    tree: tuple[tuple[int, int], ...]
+    """The nodes in preorder. (t, w) splits a box at hidden layer t: first the widths up to w,
+    then those above. (0, k) is a leaf, settled by corner k. The corners are the premises and
+    then the conclusion's `undecided`, counted from 0."""
+
+
+def saturating_widths(architecture: Architecture) -> Widths:
+    """For each hidden layer, the number of monomials in the inputs of its activations' degree.
+
+    MAX_WIDTH + 1 stands for every larger number: no architecture in a premise is that wide.
+    """
+    widths, degree = [architecture.inputs], 1
+    for exponent in architecture.degrees:
+        degree = min(degree * exponent, MAX_WIDTH)
+        widths.append(capped_monomial_count(architecture.inputs, degree, MAX_WIDTH + 1))
+    return (*widths, architecture.outputs)
+
+
+def widest_needed(listing: FillingList) -> Widths:
+    saturating = saturating_widths(listing.narrowest)
+    return tuple(map(min, saturating, listing.widest or saturating))
+
+
+def _work(conclusion: FillingList, witness: Cover, *_: MinimalFilling | Fills) -> int:
+    numbers = len(witness.tree) * len(conclusion.narrowest.widths)
+    within(numbers, MAX_OBJECTS, "the size of the tree times the number of widths")
+    return OBJECT_WORK * numbers
+
+
+@rule("filling.md", work=_work)
+def filling_cover(
+    conclusion: FillingList, witness: Cover, *premises: MinimalFilling | Fills
+) -> None:
+    corners: list[tuple[Widths, bool]] = []
+    listed = set(conclusion.minimal)
+    for premise in premises:
+        widths = premise.architecture.widths
+        require(
+            family(premise.architecture) == family(conclusion.narrowest),
+            "a premise has other inputs, outputs or degrees",
+        )
+        fills = isinstance(premise, MinimalFilling) or premise.holds
+        if fills and conclusion.covers(widths):
+            require(widths in listed, "a filling architecture in the range is not listed")
+        corners.append((widths, fills))
+    require(
+        listed <= {p.architecture.widths for p in premises if isinstance(p, MinimalFilling)},
+        "no premise says that a listed architecture is minimal",
+    )
+    corners += [(widths, True) for widths in conclusion.undecided]
+
+    boxes = [(conclusion.narrowest.widths, widest_needed(conclusion))]
+    for layer, number in witness.tree:
+        require(boxes, "the tree goes on after its last leaf")
+        low, high = boxes.pop()
+        if layer == LEAF:
+            require(0 <= number < len(corners), "a leaf names no corner")
+            corner, upwards = corners[number]
+            settled = fits(corner, low) if upwards else fits(high, corner)
+            require(settled, "a corner does not settle its box")
+        else:
+            require(0 < layer < len(low) - 1, "a split is not at a hidden layer")
+            require(low[layer] <= number < high[layer], "a split leaves one side empty")
+            boxes.append((with_width(low, layer, number + 1), high))
+            boxes.append((low, with_width(high, layer, number)))
+    require(not boxes, "the tree leaves a box uncovered")

@@ -1,0 +1,46 @@
+"""Whether an architecture fills, and whether it is minimal among those that do."""
+
+from certify.check.dimension.counting import capped_ambient
+from certify.check.rule import rule
+from certify.model.dimension import DimensionAtLeast, DimensionAtMost
+from certify.model.errors import require
+from certify.model.filling import Fills, MinimalFilling, Widths, family, fits, with_width
+
+
+def neighbours(widths: Widths) -> list[Widths]:
+    """With one hidden neuron fewer, and no layer empty."""
+    hidden = range(1, len(widths) - 1)
+    return [with_width(widths, t, widths[t] - 1) for t in hidden if widths[t] > 1]
+
+
+@rule("filling.md")
+def filling_by_bound(conclusion: Fills, bound: DimensionAtLeast | DimensionAtMost) -> None:
+    require(bound.architecture == conclusion.architecture, "the bound is for another architecture")
+    reaches = capped_ambient(bound.architecture, bound.value + 1) <= bound.value
+    if conclusion.holds:
+        require(
+            isinstance(bound, DimensionAtLeast) and reaches,
+            "it needs a lower bound of the ambient dimension",
+        )
+    else:
+        require(
+            isinstance(bound, DimensionAtMost) and not reaches,
+            "it needs an upper bound below the ambient dimension",
+        )
+
+
+@rule("filling.md")
+def minimal_filling(conclusion: MinimalFilling, fills: Fills, *obstacles: Fills) -> None:
+    """For each neighbour, in order, an obstacle is at least as wide and does not fill."""
+    architecture = conclusion.architecture
+    require(fills == Fills(architecture, True), "the first premise must say that it fills")
+    count = sum(width > 1 for width in architecture.widths[1:-1])
+    require(len(obstacles) == count, f"it needs a premise for each of the {count} neighbours")
+    for obstacle in obstacles:
+        require(not obstacle.holds, "a premise for a neighbour must say that it does not fill")
+        require(
+            family(obstacle.architecture) == family(architecture),
+            "a premise has other inputs, outputs or degrees",
+        )
+    for neighbour, obstacle in zip(neighbours(architecture.widths), obstacles, strict=True):
+        require(fits(neighbour, obstacle.architecture.widths), "a premise misses its neighbour")

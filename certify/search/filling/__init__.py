@@ -1,0 +1,1 @@
+"""Minimal filling architectures: one at a time, or all of them."""
