@@ -1,0 +1,179 @@
+"""Φ and dΦ as exact polynomials, for every layer kind and over any number field.
+
+A polynomial over ℚ(θ) is a rational one with θ as its last variable, reduced by the minimal
+polynomial after every product.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from flint import fmpq_mpoly_ctx
+
+from certify.check.points.linear import MAX_BITS_HELD, multiplication_work
+from certify.model.architecture import Architecture
+from certify.model.field import RATIONALS, Number, NumberField
+from certify.model.forms import capped_monomial_count
+from certify.model.layers import Factor
+from certify.model.limits import MAX_OBJECTS, OBJECT_WORK, within
+from certify.model.point import Point, Table
+
+Polynomial = Any
+"""`fmpq_mpoly`."""
+
+Exponents = tuple[int, ...]
+
+
+class Polynomials:
+    """The ring of polynomials in `count` variables over a field."""
+
+    def __init__(self, field: NumberField, count: int) -> None:
+        self.field = field
+        self._context = fmpq_mpoly_ctx.get(("x", count + 1), "lex")
+        *self.variables, self._theta = self._context.gens()
+        self.zero = self._context.constant(0)
+        self._minimal = self._in_theta(field.minimal)
+
+    def _in_theta(self, coefficients: Sequence[Any]) -> Polynomial:
+        return sum((c * self._theta**k for k, c in enumerate(coefficients)), self.zero)
+
+    def constant(self, number: Number) -> Polynomial:
+        return self._in_theta(self.field.coordinates(number))
+
+    def constants(self, table: Table) -> Table:
+        return [list(map(self.constant, row)) for row in table]
+
+    def reduced(self, value: Polynomial) -> Polynomial:
+        return value if self.field == RATIONALS else value % self._minimal
+
+    def power(self, base: Polynomial, exponent: int) -> Polynomial:
+        result = self.zero + 1
+        for _ in range(exponent):
+            result = self.reduced(result * base)
+        return result
+
+    def dot(self, left: Sequence[Polynomial], right: Sequence[Polynomial]) -> Polynomial:
+        return self.reduced(sum((a * b for a, b in zip(left, right, strict=True)), self.zero))
+
+    def coefficients(self, value: Polynomial) -> dict[Exponents, Number]:
+        found: dict[Exponents, list[Any]] = {}
+        for (*exponents, power), coefficient in value.terms():
+            found.setdefault(tuple(exponents), [0] * self.field.degree)[power] = coefficient
+        return {exponents: self.field.number(parts) for exponents, parts in found.items()}
+
+    def coefficient_table(self, maps: Sequence[Sequence[Polynomial]]) -> Table:
+        """A row for each polynomial map, and a column for each coefficient that one of them has."""
+        rows = [
+            {(o, *e): c for o, value in enumerate(f) for e, c in self.coefficients(value).items()}
+            for f in maps
+        ]
+        keys = sorted(set().union(*rows)) or [()]
+        return [[row.get(key, 0) for key in keys] for row in rows]
+
+
+def chart(factor: Factor, block: Table) -> Table:
+    """A factor's matrix, from its block of coordinates: numbers or polynomials."""
+    if factor.basis is None:
+        return block
+    coordinates = [entry for row in block for entry in row]
+    matrix = [[coordinates[0] * 0] * factor.columns for _ in range(factor.rows)]
+    for coordinate, terms in zip(coordinates, factor.basis, strict=True):
+        for row, column, coefficient in terms:
+            matrix[row][column] = matrix[row][column] + coordinate * coefficient
+    return matrix
+
+
+class Expansion:
+    """A network run on polynomials. `blocks` and `inputs` hold elements of `ring`."""
+
+    def __init__(
+        self,
+        ring: Polynomials,
+        factors: Sequence[Factor],
+        blocks: Sequence[Table],
+        inputs: Sequence[Polynomial],
+    ) -> None:
+        self.ring, self._factors = ring, factors
+        self._matrices = [chart(*pair) for pair in zip(factors, blocks, strict=True)]
+        self._sources: Table = []
+        self._slopes: Table = []
+        values = list(inputs)
+        for factor, matrix in zip(factors, self._matrices, strict=True):
+            self._sources.append(values + [ring.zero + 1] * factor.bias)
+            before = [ring.dot(row, self._sources[-1]) for row in matrix]
+            powers = [ring.power(value, factor.degree - 1) for value in before]
+            self._slopes.append([power * factor.degree for power in powers])
+            values = self._times(powers, before)
+        self.outputs: list[Polynomial] = values
+
+    @staticmethod
+    def of(point: Point, field: NumberField | None = None) -> "Expansion":
+        """Its `outputs` are Φ(point), over the point's field unless another is given."""
+        ring = Polynomials(field or point.field, point.architecture.inputs)
+        blocks = [ring.constants(table) for table in point.tables]
+        return Expansion(ring, point.architecture.factors, blocks, ring.variables)
+
+    def _times(self, left: Sequence[Polynomial], right: Sequence[Polynomial]) -> list[Polynomial]:
+        return [self.ring.reduced(a * b) for a, b in zip(left, right, strict=True)]
+
+    def partials(self) -> Iterator[list[Polynomial]]:
+        """The derivative of the outputs in each coordinate, in order."""
+        ring = self.ring
+        for index, factor in enumerate(self._factors):
+            effects = [self._effect(index, row) for row in range(factor.rows)]
+            for coordinate in range(factor.coordinates):
+                terms = factor.direction(coordinate)
+                moves = [self._sources[index][column] * c for _, column, c in terms]
+                outputs = zip(*(effects[row] for row, _, _ in terms), strict=True)
+                yield [ring.dot(moves, effect) for effect in outputs]
+
+    def _effect(self, index: int, row: int) -> list[Polynomial]:
+        """The derivative of the outputs in one row's value before its power."""
+        ring = self.ring
+        change = [slope * int(i == row) for i, slope in enumerate(self._slopes[index])]
+        for later in range(index + 1, len(self._factors)):
+            moved = [ring.dot(w[: len(change)], change) for w in self._matrices[later]]
+            change = self._times(self._slopes[later], moved)
+        return change
+
+    def differential(self, direction: Sequence[Table]) -> list[Polynomial]:
+        """dΦ of a direction, given as a block of numbers for each factor."""
+        ring = self.ring
+        change = [ring.zero] * self._factors[0].sources
+        for index, (factor, block) in enumerate(zip(self._factors, direction, strict=True)):
+            rows = zip(self._matrices[index], chart(factor, ring.constants(block)), strict=True)
+            sources = self._sources[index]
+            moved = [ring.dot(w[: len(change)] + v, change + sources) for w, v in rows]
+            change = self._times(self._slopes[index], moved)
+        return change
+
+
+def expansion_size(
+    architecture: Architecture, field: NumberField, bits: int, extra_terms: int = 1
+) -> tuple[int, int, int]:
+    """The work of an `Expansion` or of one `differential`; and, for each of their outputs, bounds
+    on its number of terms and the length of its coefficients.
+
+    `bits` bounds the length of the weights. If these are polynomials in further variables,
+    `extra_terms` bounds the number of monomials in those that any value holds.
+    """
+    k, variables = field.degree, architecture.variables
+    bits += k * (field.bits + 2)
+    work = held = length = 0
+    degree, terms = 1, variables * extra_terms
+    for factor in architecture.factors:
+        sources, degree = terms, degree * factor.degree
+        terms = capped_monomial_count(variables, degree, MAX_OBJECTS + 1) * extra_terms
+        tied = sum(abs(c) for matrix in factor.basis or () for _, _, c in matrix)
+        length = factor.degree * (length + bits + (factor.columns + tied).bit_length())
+        # Each term also holds an exponent for each variable.
+        held += factor.rows * terms * k * (length + 8 * variables + 128)
+        within(3 * held, MAX_BITS_HELD, "the estimated length in bits of the expanded polynomials")
+        raising = factor.degree * terms * (sources if factor.degree > 1 else 1)
+        products = factor.rows * (factor.columns * sources * extra_terms + raising)
+        work += products * k * k * (20 + variables // 4 + multiplication_work(length))
+        work += 4 * OBJECT_WORK * k * factor.rows * (factor.columns + factor.degree)
+    return work + 8 * variables * (variables + OBJECT_WORK), terms, length
+
+
+def expansion_work(point: Point, field: NumberField | None = None) -> int:
+    return expansion_size(point.architecture, field or point.field, point.bits)[0]

@@ -1,0 +1,61 @@
+"""Equal functions, by expanding both; different ones, by an input."""
+
+from dataclasses import dataclass
+
+from certify.check.jacobian import jacobian_work, weight_matrix
+from certify.check.points.expansion import Expansion, expansion_work
+from certify.check.points.linear import Reduction
+from certify.check.residues import Scalar
+from certify.check.rule import EVERY_KIND, rule
+from certify.model.errors import require
+from certify.model.point import Point
+from certify.model.points import SameFunction
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    reduction: Reduction
+    input: tuple[int, ...]
+    output: int
+    """An output, counted from 0, on which the two networks differ modulo the prime."""
+
+
+def evaluate(point: Point, reduction: Reduction, values: tuple[int, ...]) -> list[Scalar]:
+    residues = reduction.residues(point.field)
+    column: list[Scalar] = list(values)
+    for factor, block in zip(point.architecture.factors, point.blocks, strict=True):
+        matrix = weight_matrix(residues, factor, reduction.of(point.field, block))
+        before = matrix * residues.from_rows([[value] for value in column + [1] * factor.bias])
+        column = [value**factor.degree for value in before.entries()]
+    return column
+
+
+def _evaluation_work(conclusion: SameFunction, witness: Disagreement) -> int:
+    return sum(jacobian_work(p.architecture, 1) for p in (conclusion.first, conclusion.second))
+
+
+@rule("points.md", kinds=EVERY_KIND, work=_evaluation_work)
+def different_values(conclusion: SameFunction, witness: Disagreement) -> None:
+    architecture = conclusion.first.architecture
+    require(not conclusion.holds, "one input cannot show that two functions are the same")
+    require(len(witness.input) == architecture.inputs, "the input has the wrong length")
+    require(0 <= witness.output < architecture.outputs, "there is no such output")
+    first, second = (
+        evaluate(point, witness.reduction, witness.input)[witness.output]
+        for point in (conclusion.first, conclusion.second)
+    )
+    require(first != second, "the two values agree modulo the prime")
+
+
+def comparison_work(conclusion: SameFunction) -> int:
+    return sum(expansion_work(p, conclusion.field) for p in (conclusion.first, conclusion.second))
+
+
+@rule("points.md", kinds=EVERY_KIND, work=comparison_work)
+def same_polynomials(conclusion: SameFunction) -> None:
+    require(conclusion.holds, "different functions need an input on which they differ")
+    first, second = (
+        Expansion.of(point, conclusion.field).outputs
+        for point in (conclusion.first, conclusion.second)
+    )
+    require(first == second, "the two networks expand to different polynomials")

@@ -1,0 +1,110 @@
+"""Linear algebra over a number field, exactly on FLINT's rational matrices, or modulo a prime.
+
+Over a field of degree k, each entry becomes the k × k matrix of multiplication by it. That
+respects sums, products and reduced echelon forms, and multiplies ranks by k.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from flint import fmpq, fmpq_mat
+
+from certify.check.residues import ResidueMatrix, Residues
+from certify.model.errors import require
+from certify.model.field import RATIONALS, Number, NumberField
+from certify.model.limits import MAX_OBJECTS, OBJECT_WORK, within
+from certify.model.point import Parts, Table
+
+MAX_BITS_HELD = 2**33
+
+
+def transposed(table: Iterable[Sequence[Number]]) -> Table:
+    return [list(column) for column in zip(*table, strict=True)]
+
+
+def direction_of(vector: Sequence[Number]) -> tuple[Number, ...]:
+    """The multiple whose first non-zero entry is 1; empty for the zero vector."""
+    leading = next(filter(None, vector), None)
+    if leading is None:
+        return ()
+    inverse = (leading * fmpq(1)) ** -1
+    return tuple(entry * inverse for entry in vector)
+
+
+def _expanded(field: NumberField, table: Table) -> fmpq_mat:
+    if field == RATIONALS:
+        return fmpq_mat(table)
+    powers = [field.number([0] * k + [1]) for k in range(field.degree)]
+    rows = ([c for e in row for c in field.coordinates(p * e)] for row in table for p in powers)
+    return fmpq_mat(list(rows))
+
+
+def _collapsed(field: NumberField, matrix: fmpq_mat) -> Table:
+    k, rows = field.degree, matrix.tolist()
+    if field == RATIONALS:
+        return list(rows)
+    return [[field.number(row[j : j + k]) for j in range(0, len(row), k)] for row in rows[::k]]
+
+
+def product(field: NumberField, left: Table, right: Table) -> Table:
+    return _collapsed(field, _expanded(field, left) * _expanded(field, right))
+
+
+def rank(field: NumberField, table: Table) -> int:
+    return int(_expanded(field, table).rank()) // field.degree
+
+
+def echelon(field: NumberField, table: Table) -> Table:
+    """The non-zero rows of the reduced echelon form."""
+    reduced, count = _expanded(field, table).rref()
+    return _collapsed(field, reduced)[: count // field.degree]
+
+
+def multiplication_work(bits: int) -> int:
+    """Of one product or gcd of integers of this length."""
+    words = bits // 64 + 1
+    return 8 * words * min(words, 8 * words.bit_length())
+
+
+def arithmetic_work(field: NumberField, count: int, bits: int) -> int:
+    """Of making `count` numbers, each by a few operations on numbers of this length."""
+    k = field.degree
+    bits = k * (bits + k * field.bits)
+    within(count * k, MAX_OBJECTS, "the number of exact values held")
+    within(count * k * bits, MAX_BITS_HELD, "the estimated length in bits of the exact values")
+    return count * k * k * (4 * OBJECT_WORK + multiplication_work(bits))
+
+
+def elimination_work(field: NumberField, height: int, width: int, bits: int) -> int:
+    """Of `rank` or `echelon`. An entry grows to the length of a minor."""
+    k, size = field.degree, min(height, width)
+    grown = size * (bits + size.bit_length())
+    steps = k**3 * height * width * size * multiplication_work(k * (grown + size * k * field.bits))
+    return steps // 8 + arithmetic_work(field, height * width * k, grown)
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """A ring homomorphism to the integers modulo a prime. What it leaves non-zero is non-zero."""
+
+    modulus: int
+    """A prime below 2^64."""
+    root: int = 0
+    """The image of θ."""
+
+    def residues(self, field: NumberField) -> Residues:
+        residues = Residues.of_witness(self.modulus)
+        require(field.minimal[-1] % self.modulus, "the modulus divides a leading coefficient")
+        root = residues.scalar(self.root)
+        require(
+            field == RATIONALS or sum(c * root**k for k, c in enumerate(field.minimal)) == 0,
+            "the root is not one of the minimal polynomial",
+        )
+        return residues
+
+    def of(self, field: NumberField, parts: Parts) -> ResidueMatrix:
+        residues = self.residues(field)
+        total = residues.reduce(parts[-1])
+        for part in reversed(parts[:-1]):
+            total = total * residues.scalar(self.root) + residues.reduce(part)
+        return total

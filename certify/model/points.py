@@ -1,0 +1,104 @@
+"""Statements about concrete parameters and layer triples.
+
+Fibres, orbits and kernels are over ℂ. A statement holds for every complex value of θ, the same in
+all its points. The group is that of permutations and rescalings of hidden neurons.
+"""
+
+from dataclasses import dataclass
+
+from certify.model.errors import expect
+from certify.model.field import NumberField, common_field
+from certify.model.point import Point
+from certify.model.statement import Statement
+
+
+@dataclass(frozen=True)
+class Property(Statement):
+    point: Point
+    holds: bool
+
+    def _is(self, adjective: str) -> str:
+        return f"{self.point} is {'' if self.holds else 'not '}{adjective}"
+
+
+class Full(Property):
+    """Whether every matrix has maximal rank, and none after the first has a zero column."""
+
+    kind = "full"
+
+    def __str__(self) -> str:
+        return self._is("full")
+
+
+class GoodPoint(Property):
+    """`Good`, over any number field: whether ker dΦ is the tangent space of the orbit."""
+
+    kind = "good_point"
+
+    def __str__(self) -> str:
+        return self._is("good")
+
+
+class Identifiable(Property):
+    """Whether every parameter with the same function lies in this one's orbit."""
+
+    kind = "identifiable"
+
+    def __str__(self) -> str:
+        return self._is("identifiable")
+
+
+@dataclass(frozen=True)
+class KernelDimension(Statement):
+    """The dimension of ker dΦ, in the chart's coordinates."""
+
+    kind = "kernel_dimension"
+    point: Point
+    value: int
+
+    def __post_init__(self) -> None:
+        most = self.point.architecture.coordinates
+        expect(0 <= self.value <= most, f"a kernel here has a dimension from 0 to {most}")
+
+    def __str__(self) -> str:
+        return f"ker dΦ has dimension {self.value} at {self.point}"
+
+
+@dataclass(frozen=True)
+class Comparison(Statement):
+    first: Point
+    second: Point
+    holds: bool
+
+    def __post_init__(self) -> None:
+        first, second = self.first.architecture, self.second.architecture
+        expect(
+            (first.inputs, first.outputs) == (second.inputs, second.outputs),
+            "the two networks differ in their numbers of inputs or outputs",
+        )
+        common_field(self.first.field, self.second.field)
+
+    @property
+    def field(self) -> NumberField:
+        return common_field(self.first.field, self.second.field)
+
+
+class SameFunction(Comparison):
+    """Whether Φ(first) = Φ(second). The two architectures may differ."""
+
+    kind = "same_function"
+
+    def __str__(self) -> str:
+        what = "the same function" if self.holds else "different functions"
+        return f"{self.first} and {self.second} compute {what}"
+
+
+class SameOrbit(Comparison):
+    """Whether permuting and rescaling hidden neurons carries the first's weight matrices and
+    biases to the second's."""
+
+    kind = "same_orbit"
+
+    def __str__(self) -> str:
+        where = "the same orbit" if self.holds else "different orbits"
+        return f"{self.first} and {self.second} lie in {where}"

@@ -1,0 +1,1 @@
+"""Finds proofs about concrete parameters and layer triples."""

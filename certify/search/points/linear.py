@@ -1,0 +1,63 @@
+"""Kernels and inverses over a number field, and primes to reduce by."""
+
+from collections.abc import Iterator
+
+from flint import fmpq, fmpz, nmod_poly
+
+from certify.check.points.linear import Reduction, echelon
+from certify.check.residues import ResidueMatrix
+from certify.model.field import NumberField, common_field
+from certify.model.point import Point, Table
+
+FIRST_PRIME_BELOW = 2**26
+
+
+def identity(size: int) -> Table:
+    return [[fmpq(int(i == j)) for j in range(size)] for i in range(size)]
+
+
+def leading_columns(reduced: Table) -> list[int]:
+    return [next(j for j, entry in enumerate(row) if entry) for row in reduced]
+
+
+def kernel(field: NumberField, table: Table) -> Table:
+    """A basis of the vectors v with `table`·v = 0, as rows."""
+    reduced, width = echelon(field, table), len(table[0])
+    rows = dict(zip(leading_columns(reduced), reduced, strict=True))
+    return [
+        [-rows[j][free] if j in rows else fmpq(int(j == free)) for j in range(width)]
+        for free in range(width)
+        if free not in rows
+    ]
+
+
+def solve(field: NumberField, left: Table, right: Table) -> Table | None:
+    """An X with `left`·X = `right`, if there is one."""
+    width = len(left[0])
+    reduced = echelon(field, [[*a, *b] for a, b in zip(left, right, strict=True)])
+    rows = dict(zip(leading_columns(reduced), reduced, strict=True))
+    if max(rows, default=0) >= width:
+        return None
+    return [rows[j][width:] if j in rows else [fmpq(0)] * len(right[0]) for j in range(width)]
+
+
+def pivot_columns(matrix: ResidueMatrix) -> list[int]:
+    reduced, count = matrix.rref()
+    columns, column = [], 0
+    for row in range(count):
+        while not reduced[row, column]:
+            column += 1
+        columns.append(column)
+    return columns
+
+
+def reductions(*points: Point, below: int = FIRST_PRIME_BELOW) -> Iterator[Reduction]:
+    """Those that apply to all the points, by decreasing prime."""
+    field = common_field(*(point.field for point in points))
+    avoided = {part.denominator for p in points for block in p.blocks for part in block}
+    avoided |= {field.minimal[-1], *(r for p in points for r in p.architecture.degrees)}
+    for number in range(below - 1, 2, -2):
+        if fmpz(number).is_prime() and all(n % number for n in avoided):
+            roots = [int(root) for root, _ in nmod_poly(list(field.minimal), number).roots()]
+            if roots:
+                yield Reduction(number, min(roots))
