@@ -5,16 +5,17 @@ namespace Certify
 open Lean.Grind
 variable {K : Type} [Field K] {A : Architecture} {k : Nat}
 
+theorem dual_univariate : Arithmetic fun (f : K → Dual K) (_ : K) =>
+    Univariate (fun τ => (f τ).value) ∧ Univariate fun τ => (f τ).slope where
+  zero := ⟨.const 0, .const 0⟩
+  one := ⟨.const 1, .const 0⟩
+  add f g := ⟨f.1.add g.1, f.2.add g.2⟩
+  mul f g := ⟨f.1.mul g.1, (f.1.mul g.2).add (f.2.mul g.1)⟩
+
 theorem differential_univariate (A : Architecture) {w : K → Weights K}
     (polynomial : ∀ t i j, Univariate (w · t i j)) (v : Weights K) (x : Vec K) (o : Nat) :
     Univariate fun τ => differential A (w τ) v x o := by
-  have closed : Arithmetic fun (f : K → Dual K) (_ : K) =>
-      Univariate (fun τ => (f τ).value) ∧ Univariate fun τ => (f τ).slope :=
-    { zero := ⟨.const 0, .const 0⟩
-      one := ⟨.const 1, .const 0⟩
-      add := fun f g => ⟨f.1.add g.1, f.2.add g.2⟩
-      mul := fun f g => ⟨f.1.mul g.1, (f.1.mul g.2).add (f.2.mul g.1)⟩ }
-  exact (closed.forward (w := fun τ t i j => ⟨w τ t i j, v t i j⟩) (x := fun _ j => ⟨x j, 0⟩)
+  exact (dual_univariate.forward (w := fun τ t i j => ⟨w τ t i j, v t i j⟩) (x := fun _ j => ⟨x j, 0⟩)
     (w' := v) (y := x) (fun t i j => ⟨polynomial t i j, .const (v t i j)⟩)
     (fun j => ⟨.const (x j), .const 0⟩) A.inputs A.hidden o).2
 

@@ -1,0 +1,74 @@
+import Certify.Notions
+import Certify.Counts
+/-! # Layer points, separated parameters and the rank at a parameter
+
+Definitions only.
+-/
+namespace Certify
+open Lean.Grind
+variable {K : Type} [Field K]
+
+/-- Every hidden layer has degree at least 2. -/
+def Architecture.Nonlinear (A : Architecture) : Prop := ∀ h ∈ A.hidden, 2 ≤ h.degree
+
+instance (A : Architecture) : Decidable A.Nonlinear := List.decidableBAll ..
+
+/-- Every hidden layer is a layer point `Σ c_i ⊗ l_i^r`: its incoming rows `l_i` are independent
+and its outgoing columns `c_i` are not zero. With non-increasing widths, a full parameter is active.
+The `c_i` need not span. -/
+structure Active (A : Architecture) (w : Weights K) : Prop where
+  rows : ∀ t, t < A.hidden.length → IndependentRows (A.width (t + 1)) (A.width t) (w t)
+  column : ∀ t, t < A.depth → 0 < t → ∀ j, j < A.width t → ∃ i, i < A.width (t + 1) ∧ w t i j ≠ 0
+
+/-- No quadratic layer has two parallel outgoing columns. -/
+def Separated (A : Architecture) (w : Weights K) : Prop :=
+  ∀ t, t < A.depth → A.degree t = 2 → ∀ k, k < A.width t → ∀ j, j < k →
+    ¬ ParallelColumns (A.width (t + 1)) (w t) j k
+
+/-- The pairs `j < k < n`. -/
+def pairsBelow (n : Nat) : List (Nat × Nat) :=
+  (List.range n).flatMap fun k => (List.range k).map (·, k)
+
+open Classical in
+/-- The number of pairs of parallel outgoing columns in the quadratic layers. -/
+noncomputable def parallelPairs (A : Architecture) (w : Weights K) : Nat :=
+  ((List.range A.depth).map fun t => (pairsBelow (A.width t)).countP fun p =>
+    A.degree t = 2 ∧ ParallelColumns (A.width (t + 1)) (w t) p.1 p.2).sum
+
+/-- The number of pairs of neurons in the quadratic layers that feed a single neuron. Their outgoing
+columns are parallel at every parameter. -/
+def Architecture.forcedPairs (A : Architecture) : Nat :=
+  ((List.range A.depth).map fun t =>
+    if A.degree t = 2 ∧ A.width (t + 1) = 1 then A.width t * (A.width t - 1) / 2 else 0).sum
+
+/-- The hypotheses of Theorem 35, for any output width and slightly weakened: non-increasing widths,
+and in each hidden layer either `r_t ≥ 3`, or `r_t = 2` and `d_{t+1} ≥ min d_t 2`. -/
+def Architecture.Separable (A : Architecture) : Prop :=
+  A.Positive ∧ A.NonIncreasing ∧ A.Nonlinear
+    ∧ ∀ t, t < A.depth → A.degree t = 2 → min (A.width t) 2 ≤ A.width (t + 1)
+
+instance (A : Architecture) : Decidable A.Separable := inferInstanceAs (Decidable (_ ∧ _))
+
+/-- dΦ has rank exactly `k` at `w`. -/
+def HasRank (A : Architecture) (w : Weights K) (k : Nat) : Prop :=
+  RankAtLeast A w k ∧ ¬ RankAtLeast A w (k + 1)
+
+/-- The kernel of dΦ at `w` has dimension `k`: the rank falls short of N by `k`. -/
+def HasKernelDimension (A : Architecture) (w : Weights K) (k : Nat) : Prop :=
+  k ≤ A.weightCount ∧ HasRank A w (A.weightCount - k)
+
+/-- The fibre of Φ through `w` is the orbit of `w`. -/
+def Identifiable (A : Architecture) (w : Weights K) : Prop :=
+  ∀ w', SameFunction A w w' → SameOrbit A w w'
+
+/-- One hidden layer: its functions are the tensors `Σ_{i < a} c_i ⊗ l_i^r`, where `l_i` is a linear
+form in `n` variables and `c_i` has `b` entries. -/
+abbrev layer (n a b r : Nat) : Architecture := ⟨n, [⟨a, r⟩], b⟩
+
+/-- The two halves of Proposition 34 for the triple `(a, b, r)`: at every point with independent
+`l_i`, and non-zero `c_i` that span, the sum map is injective up to symmetry, and unramified. -/
+def InjectiveAndUnramified (K : Type) [Field K] (a b r : Nat) : Prop :=
+  ∀ n, a ≤ n → ∀ w : Weights K, Full (layer n a b r) w →
+    Identifiable (layer n a b r) w ∧ Good (layer n a b r) w
+
+end Certify
