@@ -1,0 +1,65 @@
+from pathlib import Path
+
+import click
+
+from certify.cli import options
+from certify.formats.notation import parse_integer
+from certify.jobs.pool import Pool
+from certify.model.limits import DEFAULT_WORK
+from certify.search.filling.complete import Interrupted, filling
+
+_PER_LAYER = "one number, or one per hidden layer"
+
+
+@click.command("filling")
+@click.option("--inputs", type=int, required=True, help="The width of the input.")
+@click.option("--outputs", type=int, required=True, help="The width of the output.")
+@click.option("--depth", type=int, required=True, help="The number of weight matrices.")
+@options.degrees
+@click.option("--min-width", metavar="W", default="1", help=f"The least widths: {_PER_LAYER}.")
+@click.option("--max-width", metavar="W", help=f"The greatest widths: {_PER_LAYER}.")
+@click.option(
+    "--budget",
+    metavar="N",
+    default=str(DEFAULT_WORK),
+    help="Stop with a partial list after this much work, in multiplications, as in 10^13.",
+)
+@options.output
+@options.as_json
+@options.workers
+@options.scheduler
+def command(
+    inputs: int,
+    outputs: int,
+    depth: int,
+    degrees: str | None,
+    min_width: str,
+    max_width: str | None,
+    budget: str,
+    output: Path,
+    as_json: bool,
+    workers: int | None,
+    scheduler: str | None,
+) -> None:
+    """List every minimal filling architecture, and prove the list complete.
+
+    A run that stops early leaves a checkpoint beside the certificate. Run it again to resume.
+    """
+    try:
+        answer = filling(
+            inputs,
+            outputs,
+            depth,
+            degrees,
+            min_widths=min_width,
+            max_widths=max_width,
+            budget=parse_integer(budget, "--budget"),
+            checkpoints=output if output.is_dir() else output.parent,
+            pool=Pool(workers, scheduler=scheduler),
+        )
+    except Interrupted as interruption:
+        options.emit(interruption.answer, output, as_json)
+        raise
+    options.emit(answer, output, as_json)
+    if answer.checkpoint and answer.complete_in_range:
+        answer.checkpoint.unlink(missing_ok=True)

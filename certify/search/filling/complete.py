@@ -1,0 +1,131 @@
+"""`filling`: every minimal filling architecture, and the proof that there is no other."""
+
+from hashlib import sha256
+from os import PathLike
+from pathlib import Path
+
+from tqdm import tqdm
+
+from certify import __version__
+from certify.check.filling.cover import widest_needed
+from certify.formats.notation import Numbers, parse_degrees, parse_numbers
+from certify.jobs.pool import Pool
+from certify.model.architecture import Architecture
+from certify.model.errors import LimitExceeded, expect
+from certify.model.filling import FillingList, Widths, dashed, fits
+from certify.model.limits import DEFAULT_WORK, MAX_WIDTH, within
+from certify.search.answer import LONGEST_LABEL, checked
+from certify.search.filling.assembly import goals_of
+from certify.search.filling.checkpoint import Checkpoint
+from certify.search.filling.exploration import Exploration
+from certify.search.filling.listing import FillingArchitectures, label_of
+from certify.search.filling.probes import Box
+
+MAX_FILLING_DEPTH = 24
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped `filling`. `answer` is what it had proved by then."""
+
+    def __init__(self, answer: FillingArchitectures) -> None:
+        super().__init__()
+        self.answer = answer
+
+
+def filling(
+    inputs: int,
+    outputs: int,
+    depth: int,
+    degrees: Numbers | None = None,
+    *,
+    min_widths: Numbers = 1,
+    max_widths: Numbers | None = None,
+    budget: int = DEFAULT_WORK,
+    checkpoints: str | PathLike[str] | None = None,
+    workers: int | None = None,
+    pool: Pool | None = None,
+) -> FillingArchitectures:
+    """Every minimal filling architecture with `depth` weight matrices, with a certificate.
+
+    `degrees` and each bound are one number for all hidden layers, or one for each. When the
+    `budget` of work runs out the list is partial. If `checkpoints` names a folder, finished jobs
+    are noted in a file there, and a later call resumes from it.
+
+    >>> answer = filling(2, 1, 5, 2)
+    >>> answer.minimal, answer.complete, answer.evidence
+    ([(2, 3, 3, 3, 2, 1)], True, 'proved')
+    """
+    expect(None in (workers, pool), "give workers or a pool, not both")
+    pool = pool or Pool(workers)
+    inputs, outputs, depth, budget = parse_numbers(
+        (inputs, outputs, depth, budget), "the inputs, outputs, depth and budget"
+    )
+    expect(budget >= 0, "the budget cannot be negative")
+    request = _request(inputs, outputs, depth, degrees, min_widths, max_widths)
+    box = _box(request)
+    path = None if checkpoints is None else Path(checkpoints, _checkpoint_name(request, box))
+    search = Exploration(box, budget, pool, Checkpoint(path))
+
+    with tqdm(desc="filling", unit=" probes", delay=1, disable=not pool.progress) as bar:
+        missing, interrupted = None, False
+        try:
+            search.run(bar)
+        except LimitExceeded as limit:
+            missing = str(limit)
+        except KeyboardInterrupt:
+            missing, interrupted = "interrupted", True
+        bar.set_postfix_str(f"{len(search.minors)} fill; checking", bar.format_dict["elapsed"] > 1)
+        # The budget has paid for the minors, which are most of the checker's work.
+        certificate = checked(goals_of(request, search), 4 * max(budget, DEFAULT_WORK))
+    gaps = tuple(sorted(search.first_gaps or search.gaps & set(search.points)))
+    answer = FillingArchitectures(certificate, gaps, search.spent, missing, path)
+    if interrupted:
+        raise Interrupted(answer)
+    return answer
+
+
+def _request(
+    inputs: int,
+    outputs: int,
+    depth: int,
+    degrees: Numbers | None,
+    min_widths: Numbers,
+    max_widths: Numbers | None,
+) -> FillingList:
+    """The range, with nothing listed yet."""
+    expect(depth >= 1, "the depth must be at least 1")
+    within(depth, MAX_FILLING_DEPTH, "the depth")
+
+    def bound(numbers: Numbers, what: str) -> Widths:
+        given = parse_numbers(numbers, what)
+        hidden = given * (depth - 1) if len(given) == 1 else given
+        expect(
+            len(hidden) == depth - 1,
+            f"{what}: give one number, or one for each of the {depth - 1} hidden layers",
+        )
+        return (inputs, *hidden, outputs)
+
+    narrowest = Architecture.dense(
+        bound(min_widths, "least widths"), parse_degrees(degrees, depth - 1)
+    )
+    widest = None if max_widths is None else bound(max_widths, "greatest widths")
+    expect(widest is None or fits(narrowest.widths, widest), "a least width exceeds the greatest")
+    return FillingList(narrowest, (), widest)
+
+
+def _box(request: FillingList) -> Box:
+    least, high = request.narrowest, widest_needed(request)
+    if max(high) > MAX_WIDTH:
+        raise LimitExceeded(f"a layer could need more than {MAX_WIDTH:,} neurons: bound the widths")
+    expect(
+        fits(least.widths, high),
+        f"a least width is too large: no minimal filling architecture is wider than {dashed(high)}",
+    )
+    # The box holds the neighbours of the range too, so its minimal points are minimal outright.
+    low = (least.inputs, *(max(width - 1, 1) for width in least.widths[1:-1]), least.outputs)
+    return Box(least.degrees, low, high)
+
+
+def _checkpoint_name(request: FillingList, box: Box) -> str:
+    digest = sha256(f"{__version__} {box}".encode()).hexdigest()[:12]
+    return f"{label_of(request)[:LONGEST_LABEL]}-{digest}.checkpoint"
