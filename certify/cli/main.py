@@ -1,5 +1,6 @@
 """The `certify` command: finds the subcommand, and turns failures into exit codes."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -52,3 +53,6 @@ def main() -> None:
 
     Exit codes: 0 answered or accepted, 1 rejected or refuted, 2 unusable input or a limit.
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Statements hold symbols such as Φ, which some consoles cannot encode.
+        sys.stdout.reconfigure(errors="backslashreplace")

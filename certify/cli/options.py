@@ -1,8 +1,10 @@
 """The options and the output that commands share."""
 
 import json
+import sys
+from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol
 
 import click
 
@@ -36,10 +38,31 @@ workers = click.option(
 scheduler = click.option(
     "--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, as in tcp://HOST:8786."
 )
+claimed = click.option(
+    "--claimed",
+    metavar="COLUMN",
+    help="The column of claimed dimensions. [default: claimed, dimension or dimension_computed]",
+)
+
+
+class Result(Protocol):
+    def fields(self) -> dict[str, Any]: ...
+
+
+def print_line(text: str) -> None:
+    """Above the progress bar, if there is one."""
+    from tqdm import tqdm
+
+    with tqdm.external_write_mode() if sys.stdout.isatty() else nullcontext():
+        click.echo(text)
 
 
 def print_json(fields: object) -> None:
     click.echo(json.dumps(fields))
+
+
+def print_result(result: Result, as_json: bool) -> None:
+    print_line(json.dumps(result.fields()) if as_json else str(result))
 
 
 def emit(answer: "Answer", output: Path, as_json: bool) -> None:

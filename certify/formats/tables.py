@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 from certify.formats.files import read_text
@@ -13,8 +13,10 @@ from certify.model.errors import InputError, expect
 from certify.model.limits import within
 
 MAX_ROWS = 10**6
-_DELIMITERS = ",;\t|"
+# A table of one column takes the first, so that its cells may hold commas.
+_DELIMITERS = "\t,;|"
 _HEADER_LINES = 100
+_HEADER_LENGTH = 10**5
 _NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
 
 
@@ -54,27 +56,24 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         raise InputError(f"line {line}: a quoted cell is malformed ({error})") from None
 
 
-def read_table(path: Path, keys: Sequence[str]) -> Table:
-    """The header is the first line with a column that has one of `keys`."""
-    lines = read_text(path).split("\n")
-    for skipped, line in enumerate(lines[:_HEADER_LINES]):
-        splits = {d: line[: csv.field_size_limit()].split(d) for d in _DELIMITERS}
-        fitting = [d for d, cells in splits.items() if any(column_key(c) in keys for c in cells)]
-        if not fitting:
-            continue
-        delimiter = max(fitting, key=lambda d: len(splits[d]))
-        # A lone word above a fuller header is a title.
-        if len(splits[delimiter]) == 1 or not any(map(str.strip, splits[delimiter][1:])):
-            later = "\n".join(lines[skipped + 1 : _HEADER_LINES])
-            if any(column_key(cell) in keys for cell in re.split(f"[{_DELIMITERS}\n]", later)):
-                continue
-        text = "\n" * skipped + "\n".join(lines[skipped:])
-        (_, header), *rows = islice((r for r in _rows(text, delimiter) if r[1]), MAX_ROWS + 2)
-        within(len(rows), MAX_ROWS, f"the number of rows of {path}")
-        expect(rows, f"{path} has no row below its header")
-        return Table(header, rows)
-    names = " or ".join(map(repr, keys))
-    raise InputError(f"{path} has no header line with a column named {names}")
+def read_table(path: Path, needed: Sequence[str], known: Collection[str]) -> Table:
+    """The header has a column with a `needed` key, and the most with `known` keys: a title above
+    it may use such a word too."""
+    lines = read_text(path).split("\n", _HEADER_LINES)
+    best, start, delimiter = (0, 0), None, ","
+    for number, separator in product(range(min(len(lines), _HEADER_LINES)), _DELIMITERS):
+        keys = [column_key(c) for c in lines[number][:_HEADER_LENGTH].split(separator)]
+        score = (len({*keys} & {*needed, *known}), len(keys))
+        if any(key in needed for key in keys) and score > best:
+            best, start, delimiter = score, number, separator
+    if start is None:
+        names = " or ".join(map(repr, needed))
+        raise InputError(f"{path} has no header line with a column named {names}")
+    text = "\n" * start + "\n".join(lines[start:])
+    (_, header), *rows = islice((row for row in _rows(text, delimiter) if row[1]), MAX_ROWS + 2)
+    within(len(rows), MAX_ROWS, f"the number of rows of {path}")
+    expect(rows, f"{path} has no row below its header")
+    return Table(header, rows)
 
 
 def _cell(value: object) -> str:

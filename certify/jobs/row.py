@@ -1,0 +1,88 @@
+"""The job for one architecture of a sweep.
+
+A sweep keeps no state but its certificates. To resume it checks them again, so nothing in its
+folder has to be trusted.
+"""
+
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from typing import Any
+
+from certify.check.verdict import check
+from certify.model.architecture import Architecture
+from certify.model.errors import InputError
+from certify.search.answer import LONGEST_LABEL, Checked, SearchFault, short_form
+from certify.search.counting import expected_bound
+from certify.search.dimension import dim
+from certify.search.dimension_answer import Bounds, Dimension, bounds_in
+from certify.search.filling.minimal import Minimality, minimal, minimality_from
+
+
+@dataclass(frozen=True)
+class Settings:
+    minimal: bool
+    cite: bool
+    max_work: int
+
+    def file_names(self, architecture: Architecture) -> dict[str, str]:
+        """The certificate of each command. The names are known before the answers are."""
+        digest = sha256(f"{architecture.digest} {self.cite}".encode()).hexdigest()[:12]
+        commands = ("dim", "minimal") if self.minimal else ("dim",)
+        label = short_form(architecture)[:LONGEST_LABEL]
+        return {command: f"{command}-{label}-{digest}.json" for command in commands}
+
+
+@dataclass(frozen=True)
+class Job:
+    architecture: Architecture
+    stored: dict[str, bytes]
+    """By command, the certificates that an earlier run left."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    fields: dict[str, Any] = field(default_factory=dict)
+    bounds: Bounds | None = None
+    error: str | None = None
+
+
+def run_job(settings: Settings, job: Job) -> tuple[Outcome, dict[str, bytes]]:
+    """The outcome, and the certificates by command. A failure spoils this row alone."""
+    outcome, certificates = Outcome(), {}
+    try:
+        answer = _dimension(settings, job)
+        outcome, certificates["dim"] = (
+            Outcome(answer.fields(), answer.bounds),
+            answer.certificate.data,
+        )
+        if settings.minimal:
+            found = _minimality(settings, job)
+            certificates["minimal"] = found.certificate.data
+            added = {k: v for k, v in found.fields().items() if k not in outcome.fields}
+            outcome.fields.update(added, minimal_evidence=found.evidence)
+    except (InputError, SearchFault, MemoryError) as error:
+        outcome = replace(outcome, error=str(error) or "out of memory")
+    return outcome, certificates
+
+
+def _accepted(settings: Settings, data: bytes | None) -> Checked | None:
+    if data is None:
+        return None
+    verdict = check(data, settings.max_work)
+    usable = verdict.valid and (settings.cite or not verdict.cited)
+    return Checked(data, verdict) if usable else None
+
+
+def _dimension(settings: Settings, job: Job) -> Dimension:
+    architecture = job.architecture
+    stored = _accepted(settings, job.stored.get("dim"))
+    if stored and bounds_in(stored.verdict).get(architecture, Bounds()).value is not None:
+        expected = expected_bound(architecture).conclusion.value
+        return Dimension(stored, architecture, expected, architecture.ambient)
+    return dim(architecture, max_work=settings.max_work)
+
+
+def _minimality(settings: Settings, job: Job) -> Minimality:
+    stored = _accepted(settings, job.stored.get("minimal"))
+    answer = None if stored is None else minimality_from(stored, job.architecture)
+    return answer or minimal(job.architecture, max_work=settings.max_work)
