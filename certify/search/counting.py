@@ -7,11 +7,22 @@ from certify.search.proof import Proof
 
 
 def expected_bound(architecture: Architecture) -> Proof:
-    """Prove `DimensionAtMost` the expected dimension, min(N − H, ambient)."""
-    free = counting.free_weights(architecture)
-    value = counting.capped_ambient(architecture, free)
-    rule = counting.parameter_count if value == free else counting.ambient
-    return Proof(rule, DimensionAtMost(architecture, value))
+    """Prove `DimensionAtMost` the expected dimension.
+
+    That is the lesser of the ambient dimension and of the weights less their rescalings: N − H
+    if the network is fully connected.
+    """
+    if architecture.fully_connected:
+        free = counting.free_weights(architecture)
+        count = Proof(counting.parameter_count, DimensionAtMost(architecture, free))
+    else:
+        from certify.search.spaces.symmetries import counted
+
+        count = counted(architecture, False)
+    value = counting.capped_ambient(architecture, count.conclusion.value)
+    if value == count.conclusion.value:
+        return count
+    return Proof(counting.ambient, DimensionAtMost(architecture, value))
 
 
 def counting_bound(architecture: Architecture) -> Proof:

@@ -6,8 +6,8 @@ from certify.check.dimension import consequences
 from certify.check.dimension.counting import free_weights
 from certify.check.dimension.minor import maximal_rank
 from certify.check.dimension.sampled import sampled_rank, sampled_work
-from certify.formats.notation import Numbers, parse_architecture
-from certify.model.architecture import Architecture
+from certify.formats.architectures import Network, network
+from certify.formats.notation import Numbers
 from certify.model.dimension import DimensionAtMost, DimensionIs, FinitelyIdentifiable, Good
 from certify.model.errors import LimitExceeded
 from certify.model.limits import DEFAULT_WORK, within
@@ -22,20 +22,22 @@ _ATTEMPTS = 4
 
 
 def dim(
-    widths: Architecture | Numbers,
+    widths: Network,
     degrees: Numbers | None = None,
     *,
+    ranks: Numbers | None = None,
+    bias: bool = False,
     max_work: int = DEFAULT_WORK,
 ) -> Dimension:
     """The dimension of a network's affine neurovariety, with a certificate.
 
-    `degrees` is one degree for all hidden layers, or one for each.
+    `degrees` is one degree for all hidden layers, or one for each. See `network` for the rest.
 
     >>> answer = dim("2-3-4-5-4-6-4-1", 2)
     >>> answer.dimension, answer.evidence, answer.fills
     (65, 'proved', True)
     """
-    architecture = parse_architecture(widths, degrees)
+    architecture = network(widths, degrees, ranks=ranks, bias=bias)
     ambient, expected = architecture.ambient, expected_bound(architecture).conclusion.value
     upper = upper_bound(architecture)
 
@@ -69,6 +71,9 @@ def _goals(lower: Proof, upper: Proof, closing: Proof | None) -> Iterator[Proof]
     if closing is not upper:
         yield from (lower, upper)
     if not architecture.fully_connected:
+        from certify.search.spaces.symmetries import identifiability
+
+        yield from identifiability(lower, upper, closing)
         return
     free = free_weights(architecture)
     decisive = lower if value == free else upper if upper.conclusion.value < free else closing

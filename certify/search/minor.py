@@ -118,6 +118,10 @@ def lower_bound(
     """Prove `DimensionAtLeast` by a minor, of a subnetwork if that loses nothing."""
     narrow = saturated(architecture)
     rank = find_minor(narrow, min(most, narrow.coordinates), attempt, max_work)
+    if rank.conclusion.value == 0:
+        from certify.check.spaces.simpler import nonnegative
+
+        return Proof(nonnegative, DimensionAtLeast(architecture, 0))
     proof = Proof(maximal_rank, DimensionAtLeast(narrow, rank.conclusion.value), (rank,))
     if narrow == architecture:
         return proof

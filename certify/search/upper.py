@@ -6,7 +6,6 @@ from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtMost
 from certify.search.bounds.independence import independent_outputs
 from certify.search.bounds.plan import Numbers, best_plan
-from certify.search.counting import counting_bound
 from certify.search.proof import Proof
 
 
@@ -22,7 +21,9 @@ def upper_value(widths: Numbers, degrees: Numbers) -> int:
 def upper_bound(architecture: Architecture) -> Proof:
     """Prove `DimensionAtMost`, with no sampled step and no cited rule."""
     if not architecture.fully_connected:
-        return counting_bound(architecture)
+        from certify.search.spaces import upper
+
+        return upper.upper_bound(architecture)
     return _proof(architecture.widths, architecture.degrees)
 
 

@@ -1,0 +1,152 @@
+"""Bounds that come from simpler networks, in the end from fully connected ones."""
+
+from dataclasses import replace
+from math import lcm
+from typing import NamedTuple
+
+from certify.check.bounds.independence import least_span
+from certify.check.rule import EVERY_KIND, rule
+from certify.check.spaces.structure import (
+    cells,
+    channels,
+    channels_fit,
+    paths,
+    paths_work,
+    unfolded_layers,
+)
+from certify.model.architecture import Architecture
+from certify.model.dimension import DimensionAtLeast, DimensionAtMost
+from certify.model.errors import require
+from certify.model.layers import Dense, Layer, Tied
+
+
+def unfolded(architecture: Architecture) -> Architecture:
+    return Architecture(architecture.inputs, unfolded_layers(architecture))
+
+
+@rule("spaces.md", kinds=EVERY_KIND)
+def unfolding(
+    conclusion: DimensionAtLeast | DimensionAtMost, bound: DimensionAtLeast | DimensionAtMost
+) -> None:
+    require(
+        bound == replace(conclusion, architecture=unfolded(conclusion.architecture)),
+        "the premise is not the same bound for the unfolded network",
+    )
+
+
+def envelope_of(architecture: Architecture) -> Architecture:
+    """All connections between the neurons on paths, and a constant neuron up to the last bias."""
+    factors, found = architecture.factors, paths(architecture)
+    last = max((index for index, factor in enumerate(factors) if factor.bias), default=-1)
+    widths = [len(factor.sources) + (index <= last) for index, factor in enumerate(found)]
+    widths = [max(width, 1) for width in (*widths, len(found[-1].rows))]
+    return Architecture.dense(widths, [factor.degree for factor in factors[:-1]])
+
+
+def _paths_work(conclusion: DimensionAtMost, *_: object) -> int:
+    return paths_work(conclusion.architecture)
+
+
+@rule("spaces.md", kinds=EVERY_KIND, work=_paths_work)
+def envelope(conclusion: DimensionAtMost, bound: DimensionAtMost) -> None:
+    require(
+        bound == DimensionAtMost(envelope_of(conclusion.architecture), conclusion.value),
+        "the premise is not the same bound for the fully connected envelope",
+    )
+
+
+def with_last_layer(architecture: Architecture, last: Layer) -> Architecture:
+    return Architecture(architecture.inputs, (*architecture.layers[:-1], last))
+
+
+@rule("spaces.md", kinds=EVERY_KIND)
+def output_bias(conclusion: DimensionAtMost, bound: DimensionAtMost) -> None:
+    whole, last = conclusion.architecture, conclusion.architecture.layers[-1]
+    require(
+        bound.architecture == with_last_layer(whole, replace(last, bias=False)),
+        "the premise is not the network without its last bias",
+    )
+    require(bound.value + channels(last) <= conclusion.value, "the premise gives a larger bound")
+
+
+def without_absorbed_biases(architecture: Architecture) -> Architecture:
+    """Drop the biases that only layers of degree 1 separate from a free bias."""
+    layers: list[Layer] = []
+    absorbed = False
+    for layer in reversed(architecture.layers):
+        absorbed = absorbed and layer.degree == 1
+        layers.append(replace(layer, bias=layer.bias and not absorbed))
+        absorbed = absorbed or (layer.bias and channels(layer) == layer.width)
+    return Architecture(architecture.inputs, tuple(reversed(layers)))
+
+
+@rule("spaces.md", kinds=EVERY_KIND)
+def absorbed_biases(conclusion: DimensionAtMost, bound: DimensionAtMost) -> None:
+    require(
+        bound
+        == DimensionAtMost(without_absorbed_biases(conclusion.architecture), conclusion.value),
+        "the premise is not the same bound for the network without its absorbed biases",
+    )
+
+
+def patch_network(pair: Architecture) -> Architecture | None:
+    """What a convolution and the layer after it compute on one patch, an output for each tap."""
+    first, last = pair.layers[0], pair.layers[-1]
+    if len(pair.layers) != 2 or last.bias or not channels_fit(first, last):
+        return None
+    (filters, taps), following = pair.factors[0].shape, pair.factors[1]
+    hidden = Dense(width=filters, degree=first.degree, bias=first.bias)
+    return Architecture(taps - first.bias, (hidden, Dense(width=following.coordinates // filters)))
+
+
+@rule("spaces.md", kinds=EVERY_KIND)
+def patches(conclusion: DimensionAtMost, bound: DimensionAtMost) -> None:
+    require(
+        (bound.architecture, bound.value)
+        == (patch_network(conclusion.architecture), conclusion.value),
+        "the premise is not the same bound for the network on one patch",
+    )
+
+
+class Cut(NamedTuple):
+    head: Architecture
+    """The network up to a hidden layer's inputs."""
+    tail: Architecture
+    """The network from that layer's activations on."""
+    shared: int
+    """A general orbit on the head's functions, of changes that the tail undoes, is this large."""
+
+
+def cut_of(whole: Architecture, depth: int) -> Cut:
+    *before, last, following = whole.layers[: depth + 1]
+    dense = all(isinstance(layer, Dense) for layer in whole.layers[: depth + 1])
+    mixes = dense and last.degree == 1
+    translates = mixes and following.bias
+    ending = replace(last, degree=1, bias=last.bias or translates)
+    head = Architecture(whole.inputs, (*before, ending))
+    if mixes:
+        shared = last.width * (least_span(head.widths, head.degrees) + translates)
+    else:
+        shared = len(paths(head)[-1].rows) // lcm(last.width // channels(last), cells(following))
+    return Cut(head, Architecture(last.width, whole.layers[depth:]), shared)
+
+
+@rule("spaces.md", kinds=EVERY_KIND - {Tied.kind}, work=_paths_work)
+def constrained_cut(
+    conclusion: DimensionAtMost, head: DimensionAtMost, tail: DimensionAtMost
+) -> None:
+    whole, depth = conclusion.architecture, len(head.architecture.layers)
+    require(depth < len(whole.layers), "the head must end at a hidden layer")
+    cut = cut_of(whole, depth)
+    require(
+        (head.architecture, tail.architecture) == (cut.head, cut.tail),
+        "the premises are not the two sides of a hidden layer",
+    )
+    require(
+        head.value + tail.value - cut.shared <= conclusion.value, "the premises give a larger bound"
+    )
+
+
+@rule("spaces.md", kinds=EVERY_KIND)
+def nonnegative(conclusion: DimensionAtLeast) -> None:
+    require(conclusion.value == 0, "only a lower bound of 0 needs no witness")

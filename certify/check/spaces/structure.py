@@ -1,0 +1,90 @@
+"""What the rules read off an architecture: its channels, and which weights can matter."""
+
+from collections.abc import Collection, Iterator
+from math import prod
+from typing import NamedTuple
+
+from certify.model.architecture import Architecture
+from certify.model.layers import Convolution, Dense, Factor, Layer, LowRank, SparseMatrix
+from certify.model.limits import MAX_OBJECTS, OBJECT_WORK, within
+
+
+def unfolded_layers(architecture: Architecture) -> tuple[Layer, ...]:
+    """A layer for each factor: a rank constraint becomes two dense layers."""
+    layers: list[Layer] = []
+    for layer in architecture.layers:
+        if isinstance(layer, LowRank):
+            layers.append(Dense(width=layer.rank))
+            layers.append(Dense(width=layer.width, degree=layer.degree, bias=layer.bias))
+        else:
+            layers.append(layer)
+    return tuple(layers)
+
+
+def channels(layer: Layer) -> int:
+    """Outside a convolution, each neuron is a channel."""
+    return layer.channels if isinstance(layer, Convolution) else layer.width
+
+
+def cells(layer: Layer) -> int:
+    """The number of sources that the layer reads as one channel."""
+    return prod(layer.grid) if isinstance(layer, Convolution) else 1
+
+
+def channels_fit(layer: Layer, following: Layer) -> bool:
+    """Whether both layers have free filters, and `following` reads whole channels of `layer`."""
+    return (
+        isinstance(layer, Dense | Convolution)
+        and isinstance(following, Dense | Convolution)
+        and layer.width // channels(layer) % cells(following) == 0
+    )
+
+
+def matrices(factor: Factor) -> Iterator[SparseMatrix]:
+    """A sparse factor's spanning matrices, never all in memory. A dense factor gives none."""
+    return factor.spanning() if factor.spanning else iter(())
+
+
+class Paths(NamedTuple):
+    """What of one factor lies on a path from an input or a bias to an output."""
+
+    sources: Collection[int]
+    rows: Collection[int]
+    live: int
+    """The number of such coordinates. The function depends on no other."""
+
+
+def _paths_through(factor: Factor, fed: Collection[int], rows: Collection[int]) -> Paths:
+    if factor.spanning is None:
+        return Paths(fed if rows else (), rows, len(rows) * (len(fed) + factor.bias))
+    live, sources = 0, set()
+    for matrix in matrices(factor):
+        columns = {j for i, j, _ in matrix if i in rows and (j in fed or j == factor.sources)}
+        live += bool(columns)
+        sources |= columns
+    return Paths(sources - {factor.sources}, rows, live)
+
+
+def paths(architecture: Architecture) -> list[Paths]:
+    """Forward, the neurons that a path reaches; then backward, those from which it goes on."""
+    factors = architecture.factors
+    fed: list[Collection[int]] = [range(architecture.inputs)]
+    for factor in factors:
+        if factor.spanning is None:
+            fed.append(range(factor.rows if fed[-1] or factor.bias else 0))
+        else:
+            terms = (term for matrix in matrices(factor) for term in matrix)
+            fed.append({i for i, j, _ in terms if j in fed[-1] or j == factor.sources})
+
+    found: list[Paths] = []
+    rows = fed.pop()
+    for factor in reversed(factors):
+        found.append(_paths_through(factor, fed.pop(), rows))
+        rows = found[-1].sources
+    return found[::-1]
+
+
+def paths_work(architecture: Architecture) -> int:
+    terms = sum(factor.terms for factor in architecture.factors)
+    within(2 * terms, MAX_OBJECTS, "the number of values held for the connections of a network")
+    return 4 * OBJECT_WORK * terms

@@ -1,0 +1,146 @@
+"""The count for every kind of layer: live coordinates, less independent symmetries.
+
+A symmetry starts at the first factor that it moves, so the ranks found at different factors add.
+Where channels fit, the rank has a closed form. Elsewhere the certificate lists rescalings in
+echelon form, which makes a triangular minor at the parameter whose coordinates are all 1.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from certify.check.rule import EVERY_KIND, rule
+from certify.check.spaces.structure import (
+    channels,
+    channels_fit,
+    matrices,
+    paths,
+    paths_work,
+    unfolded_layers,
+)
+from certify.model.architecture import Architecture
+from certify.model.dimension import DimensionAtLeast, DimensionAtMost, FinitelyIdentifiable
+from certify.model.errors import require
+from certify.model.layers import LowRank, Tied, has_pivots
+from certify.model.limits import OBJECT_WORK
+
+Rescaling = tuple[tuple[int, int, int], ...]
+"""Triples (factor, row, e), in increasing order: that neuron's input is multiplied by t^e."""
+
+
+@dataclass(frozen=True)
+class Symmetries:
+    rescalings: tuple[Rescaling, ...] = ()
+    """Each starts at a later neuron than the one before, and not where channels fit."""
+
+
+def _check_rescalings(architecture: Architecture, rescalings: tuple[Rescaling, ...]) -> None:
+    """Each multiplies every spanning matrix by a power of t, so it preserves the chart."""
+    factors = architecture.factors
+    exponents: defaultdict[tuple[int, int], dict[int, int]] = defaultdict(dict)
+    for number, rescaling in enumerate(rescalings):
+        require(
+            rescaling and all(a[:2] < b[:2] for a, b in pairwise(rescaling)),
+            "a rescaling must list neurons, in increasing order",
+        )
+        for index, row, exponent in rescaling:
+            require(
+                0 <= index < len(factors) - 1 and 0 <= row < factors[index].rows and exponent,
+                "a rescaling must give hidden neurons exponents other than 0",
+            )
+            exponents[index, row][number] = exponent
+
+    def character(index: int, row: int, column: int) -> dict[int, int]:
+        # Inputs and the constant source of a bias have no exponents.
+        powers = exponents.get((index, row), {}).copy()
+        for number, exponent in exponents.get((index - 1, column), {}).items():
+            powers[number] = powers.get(number, 0) - factors[index - 1].degree * exponent
+        return {number: power for number, power in powers.items() if power}
+
+    for index in {index + step for index, _ in exponents for step in (0, 1)}:
+        for matrix in matrices(factors[index]):
+            characters = (character(index, row, column) for row, column, _ in matrix)
+            require(
+                all(a == b for a, b in pairwise(characters)),
+                "a rescaling does not preserve the ties between weights",
+            )
+
+
+def free_coordinates(architecture: Architecture, witness: Symmetries, mixing: bool) -> int:
+    """The bound. Without `mixing`, only rescalings and the GL_k of a rank constraint count."""
+    _check_rescalings(architecture, witness.rescalings)
+    layers, found = unfolded_layers(architecture), paths(architecture)
+    starts = [rescaling[0][:2] for rescaling in witness.rescalings]
+    require(all(a < b for a, b in pairwise(starts)), "the rescalings are not in echelon form")
+    for index, row in starts:
+        require(not channels_fit(*layers[index : index + 2]), "a rescaling is counted twice")
+        require(row in found[index].rows, "a rescaling starts at a neuron that is on no path")
+    ends = ((True, False) if isinstance(x, LowRank) else (False,) for x in architecture.layers)
+    inner = [flag for flags in ends for flag in flags]
+    count = sum(factor.live for factor in found) - len(starts)
+    for index, (layer, following) in enumerate(pairwise(layers)):
+        if channels_fit(layer, following):
+            size = channels(layer)
+            mixes = layer.degree == 1 and (mixing or inner[index])
+            moved = size + (layer.bias and following.bias) if mixes else 1
+            count -= min(size * moved, found[index].live)
+    return count
+
+
+def _work(
+    conclusion: DimensionAtMost | FinitelyIdentifiable, witness: Symmetries, *_: object
+) -> int:
+    crowds: Counter[tuple[int, int]] = Counter()
+    for rescaling in witness.rescalings:
+        for index, row, exponent in rescaling:
+            crowds[index, row] += 1 + exponent.bit_length() // OBJECT_WORK
+    return paths_work(conclusion.architecture) * (2 + max(crowds.values(), default=0))
+
+
+@rule("spaces.md", kinds=EVERY_KIND, work=_work)
+def symmetry_count(conclusion: DimensionAtMost, witness: Symmetries) -> None:
+    require(
+        free_coordinates(conclusion.architecture, witness, mixing=True) <= conclusion.value,
+        "the live coordinates less the symmetries are more",
+    )
+
+
+def has_faithful_chart(architecture: Architecture) -> bool:
+    """Whether tied weights are independent, and each is only multiplied by a rescaling."""
+    return all(has_pivots(x.span) for x in architecture.layers if isinstance(x, Tied))
+
+
+def has_closed_orbits(architecture: Architecture) -> bool:
+    """A condition under which the orbit of a general parameter is closed."""
+    live = sum(factor.live for factor in paths(architecture))
+    return live == architecture.coordinates and has_faithful_chart(architecture)
+
+
+@rule("spaces.md", kinds=EVERY_KIND, work=_work)
+def identifiable_by_count(
+    conclusion: FinitelyIdentifiable, witness: Symmetries, lower: DimensionAtLeast
+) -> None:
+    architecture = conclusion.architecture
+    require(conclusion.holds, "a lower bound cannot refute identifiability")
+    require(lower.architecture == architecture, "the bound is for another architecture")
+    require(has_closed_orbits(architecture), "a weight is on no path, or a span has no pivots")
+    require(
+        free_coordinates(architecture, witness, mixing=False) <= lower.value,
+        "the lower bound is below the coordinates less the symmetries",
+    )
+
+
+def fewest_orbits(architecture: Architecture) -> int:
+    """The parameter space less a general orbit has at least this dimension."""
+    layers = architecture.layers
+    redundant = sum(layer.rank**2 for layer in layers if isinstance(layer, LowRank))
+    return architecture.coordinates - redundant - sum(map(channels, layers[:-1]))
+
+
+@rule("spaces.md", kinds=EVERY_KIND)
+def unidentifiable_by_count(conclusion: FinitelyIdentifiable, upper: DimensionAtMost) -> None:
+    architecture = conclusion.architecture
+    require(not conclusion.holds, "an upper bound cannot prove identifiability")
+    require(upper.architecture == architecture, "the bound is for another architecture")
+    require(has_faithful_chart(architecture), "a span has no pivots")
+    require(upper.value < fewest_orbits(architecture), "the orbits may be as large as the fibres")

@@ -1,0 +1,1 @@
+"""Searches about constrained parameter spaces, subnetworks and degenerations."""

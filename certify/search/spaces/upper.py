@@ -1,0 +1,81 @@
+"""The best proved upper bound for a network that is not fully connected."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+from certify.check.dimension.counting import ambient, capped_ambient, free_weights
+from certify.check.rule import Rule
+from certify.check.spaces import simpler
+from certify.check.spaces.structure import channels
+from certify.model.architecture import Architecture
+from certify.model.dimension import DimensionAtMost
+from certify.model.errors import LimitExceeded
+from certify.model.layers import Convolution, Dense, LowRank, Tied
+from certify.search import upper
+from certify.search.proof import Proof
+from certify.search.spaces.symmetries import counted
+
+_DEEPEST_CUT = 50
+_DEEPEST_CUT_EVERYWHERE = 14
+_MOST_TERMS_CUT_EVERYWHERE = 2000
+
+
+@lru_cache(maxsize=2**10)
+def upper_bound(architecture: Architecture) -> Proof:
+    """Prove `DimensionAtMost`, with no sampled step. Of equal bounds, the simplest is taken."""
+    if architecture.fully_connected:
+        return upper.upper_bound(architecture)
+    count = counted(architecture, True)
+    size = capped_ambient(architecture, count.conclusion.value)
+    proofs = [count, Proof(ambient, DimensionAtMost(architecture, size))]
+    # A simpler network may be a little wider or deeper than the limits allow.
+    with suppress(LimitExceeded):
+        proofs.extend(_from_simpler(architecture))
+    return min(proofs, key=lambda proof: proof.conclusion.value)
+
+
+def _from_simpler(whole: Architecture) -> Iterator[Proof]:
+    def step(rule: Rule, change: int, *parts: Architecture) -> Proof:
+        premises = tuple(map(upper_bound, parts))
+        value = sum(premise.conclusion.value for premise in premises) + change
+        return Proof(rule, DimensionAtMost(whole, value), premises)
+
+    yield step(simpler.envelope, 0, simpler.envelope_of(whole))
+    if LowRank.kind in whole.kinds:
+        yield step(simpler.unfolding, 0, simpler.unfolded(whole))
+        return
+    if (lighter := simpler.without_absorbed_biases(whole)) != whole:
+        yield step(simpler.absorbed_biases, 0, lighter)
+    if (last := whole.layers[-1]).bias:
+        unbiased = simpler.with_last_layer(whole, replace(last, bias=False))
+        yield step(simpler.output_bias, channels(last), unbiased)
+    if Convolution.kind in whole.kinds and (patch := simpler.patch_network(whole)):
+        yield step(simpler.patches, 0, patch)
+    for depth in _cuts(whole):
+        head, tail, shared = simpler.cut_of(whole, depth)
+        yield step(simpler.constrained_cut, -shared, head, tail)
+
+
+def _cuts(whole: Architecture) -> list[int]:
+    """Every hidden layer of a small network. A large one is cut only beside a likely defect."""
+    depths = list(range(1, len(whole.layers)))
+    if Tied.kind in whole.kinds or len(depths) > _DEEPEST_CUT:
+        return []
+    terms = sum(factor.terms for factor in whole.factors)
+    if len(depths) < _DEEPEST_CUT_EVERYWHERE and terms <= _MOST_TERMS_CUT_EVERYWHERE:
+        return depths
+    defective = [depth for depth in depths if _is_defective_pair(whole, depth)]
+    beside = [cut for depth in defective for cut in (depth - 1, depth + 1) if cut in depths]
+    sparse = [depth for depth, x in enumerate(whole.layers, 1) if not isinstance(x, Dense)]
+    # A dense end of two layers or more has the rules of fully connected networks.
+    return beside[:1] or [depth for depth in sparse[-1:] if depth + 1 in depths]
+
+
+def _is_defective_pair(whole: Architecture, depth: int) -> bool:
+    """Whether the two layers around a hidden one fall short of their count, patch by patch."""
+    first, second = whole.layers[depth - 1 : depth + 1]
+    pair = Architecture(whole.widths[depth - 1], (first, replace(second, degree=1, bias=False)))
+    patch = simpler.patch_network(pair)
+    return patch is not None and upper_bound(patch).conclusion.value < free_weights(patch)
