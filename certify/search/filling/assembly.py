@@ -7,7 +7,7 @@ from certify.check.filling.cover import Cover, filling_cover
 from certify.check.filling.minimality import minimal_filling, neighbours
 from certify.model.filling import FillingList, MinimalFilling, Widths
 from certify.search.filling.exploration import Exploration
-from certify.search.filling.fills import fills_by, obstruction, sampled_obstruction
+from certify.search.filling.fills import fills_by, ruled_below, sampled_below
 from certify.search.filling.frontier import as_points
 from certify.search.filling.full_minor import bound_from
 from certify.search.filling.tree import decision_tree, first_above
@@ -25,9 +25,9 @@ def goals_of(request: FillingList, search: Exploration) -> list[Proof]:
     @cache
     def short(widths: Widths) -> Proof:
         architecture = box.architecture(widths)
-        if bound := obstruction(architecture):
+        if bound := ruled_below(architecture, box.ambient):
             return fills_by(bound)
-        sampled.append(fills_by(sampled_obstruction(architecture)))
+        sampled.append(fills_by(sampled_below(architecture, box.ambient)))
         return sampled[-1]
 
     def filling(widths: Widths) -> Proof:

@@ -1,4 +1,4 @@
-"""Decides whether one architecture fills its ambient space."""
+"""Decides whether one architecture's dimension reaches a target, such as the ambient one."""
 
 from certify.check.dimension.counting import capped_ambient
 from certify.check.dimension.sampled import sampled_rank
@@ -6,44 +6,48 @@ from certify.check.filling.minimality import filling_by_bound
 from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtLeast, DimensionAtMost
 from certify.model.filling import Fills
+from certify.model.limits import MAX_DIMENSION
 from certify.search.minor import lower_bound
 from certify.search.proof import Proof
 from certify.search.upper import upper_bound
 
-ATTEMPTS = 2
+_ATTEMPTS = 2
 """A rank that falls short at this many parameters and primes is taken to be the dimension."""
 
 
-def fills_by(bound: Proof) -> Proof:
-    statement = bound.conclusion
-    holds = isinstance(statement, DimensionAtLeast)
-    return Proof(filling_by_bound, Fills(statement.architecture, holds), (bound,))
+def capacity(architecture: Architecture) -> int:
+    """The ambient dimension, unless that is beyond every dimension that can be stated."""
+    return capped_ambient(architecture, MAX_DIMENSION + 1)
 
 
-def falls_short(architecture: Architecture, value: int) -> bool:
-    return capped_ambient(architecture, value + 1) > value
-
-
-def obstruction(architecture: Architecture) -> Proof | None:
-    """An upper bound below the ambient dimension, if the rules give one."""
+def ruled_below(architecture: Architecture, target: int) -> Proof | None:
     bound = upper_bound(architecture)
-    return bound if falls_short(architecture, bound.conclusion.value) else None
+    return bound if bound.conclusion.value < target else None
 
 
-def sampled_obstruction(architecture: Architecture) -> Proof:
-    return Proof(sampled_rank, DimensionAtMost(architecture, architecture.ambient - 1))
+def sampled_below(architecture: Architecture, target: int) -> Proof:
+    return Proof(sampled_rank, DimensionAtMost(architecture, target - 1))
 
 
-def full_rank(architecture: Architecture, max_work: int) -> Proof | None:
-    """A lower bound of the ambient dimension, if one is found."""
-    for attempt in range(ATTEMPTS):
-        bound = lower_bound(architecture, architecture.ambient, attempt, max_work)
-        if bound.conclusion.value == architecture.ambient:
+def deciding_bound(architecture: Architecture, target: int, max_work: int) -> Proof:
+    """A lower bound of `target`, or an upper bound below it. Only the latter can be sampled."""
+    if bound := ruled_below(architecture, target):
+        return bound
+    for attempt in range(_ATTEMPTS):
+        bound = lower_bound(architecture, target, attempt, max_work)
+        if bound.conclusion.value >= target:
             return bound
-    return None
+    return sampled_below(architecture, target)
+
+
+def is_lower(bound: Proof) -> bool:
+    return isinstance(bound.conclusion, DimensionAtLeast)
+
+
+def fills_by(bound: Proof) -> Proof:
+    return Proof(filling_by_bound, Fills(bound.conclusion.architecture, is_lower(bound)), (bound,))
 
 
 def decide(architecture: Architecture, max_work: int) -> Proof:
-    """Prove `Fills`, one way or the other. Only a negative answer can rest on a sample."""
-    bound = obstruction(architecture) or full_rank(architecture, max_work)
-    return fills_by(bound or sampled_obstruction(architecture))
+    """Prove `Fills`, one way or the other."""
+    return fills_by(deciding_bound(architecture, capacity(architecture), max_work))

@@ -12,7 +12,7 @@ from certify.check.dimension.minor import minor_work
 from certify.check.dimension.sampled import sampled_work
 from certify.model.architecture import Architecture
 from certify.model.filling import Widths, fits, with_width
-from certify.search.filling.fills import sampled_obstruction
+from certify.search.filling.fills import capacity, sampled_below
 from certify.search.filling.full_minor import full_minor
 from certify.search.minor import saturated
 from certify.search.upper import upper_value
@@ -34,7 +34,7 @@ class Box:
 
     @cached_property
     def ambient(self) -> int:
-        return self.architecture(self.low).ambient
+        return capacity(self.architecture(self.low))
 
     def is_ruled_out(self, widths: Widths) -> bool:
         return upper_value(widths, self.degrees) < self.ambient
@@ -97,7 +97,7 @@ def _minor_work(box: Box, point: Widths) -> int:
 
 
 def _samples_work(box: Box, point: Widths) -> int:
-    checking = sampled_work(sampled_obstruction(box.architecture(point)).conclusion)
+    checking = sampled_work(sampled_below(box.architecture(point), box.ambient).conclusion)
     return checking + len(point) * _minor_work(box, point)
 
 

@@ -1,0 +1,123 @@
+"""`threshold`: the degrees in which a network is defective, and the one from which it never is."""
+
+from tqdm import tqdm
+
+from certify.check.dimension.counting import free_weights
+from certify.check.filling import degrees as rules
+from certify.formats.notation import Numbers, parse_numbers
+from certify.model.architecture import Architecture
+from certify.model.errors import LimitExceeded, expect
+from certify.model.filling import Widths
+from certify.model.limits import DEFAULT_WORK, within
+from certify.model.threshold import DefectiveDegrees, InHigherDegrees
+from certify.search.answer import checked
+from certify.search.filling.degrees_answer import Threshold
+from certify.search.filling.fills import deciding_bound, is_lower
+from certify.search.proof import NO_WITNESS, Proof
+from certify.search.upper import upper_value
+
+DEFAULT_UP_TO = 1000
+
+
+def threshold(
+    widths: Numbers,
+    *,
+    up_to: int = DEFAULT_UP_TO,
+    max_work: int = DEFAULT_WORK,
+    progress: bool = False,
+) -> Threshold:
+    """The degrees, from 1 on and the same in every hidden layer, in which a network is defective.
+
+    Each degree is decided alone, until a rule settles all the rest. If `up_to` or `max_work`
+    comes first, the answer says how far it checked, and the threshold is unknown.
+
+    >>> answer = threshold("3-5-1")
+    >>> answer.defective_degrees, answer.threshold
+    ([4], 5)
+    """
+    sizes = parse_numbers(widths, "widths")
+    expect(len(sizes) >= 3, "a network with no hidden layer has no degree")
+    (up_to,) = parse_numbers([up_to], "the last degree")
+    expect(up_to >= 1, "the last degree must be at least 1")
+
+    search = _Search(sizes, max_work)
+    bounds: list[Proof] = []
+    tail, missing = None, None
+    with tqdm(desc="threshold", unit=" degrees", delay=1, disable=not progress) as bar:
+        try:
+            while not (tail := search.tail(len(bounds) + 1)):
+                within(len(bounds) + 1, up_to, "the next degree (see --up-to)")
+                bounds.append(search.bound(len(bounds) + 1))
+                bar.update()
+        except LimitExceeded as limit:
+            if not bounds:
+                raise
+            missing = str(limit)
+
+    defective = tuple(degree for degree, bound in enumerate(bounds, 1) if not is_lower(bound))
+    beyond = None if tail is None else tail.conclusion.defective
+    statement = DefectiveDegrees(sizes, len(bounds), defective, beyond)
+    tails = [tail] if tail else []
+    whole = Proof(rules.degree_by_degree, statement, (*bounds, *tails))
+    goals = [whole, *(bounds[degree - 1] for degree in defective), *tails]
+    return Threshold(checked(goals, max_work), missing)
+
+
+class _Search:
+    def __init__(self, widths: Widths, max_work: int) -> None:
+        self._widths = widths
+        # The other half is for the steps that have no estimate of their own.
+        self._allowance = max_work // 2
+        self._tight: dict[Widths, Proof] = {}
+        self._known: dict[Architecture, Proof] = {}
+
+    def _in_degree(self, degree: int) -> Architecture:
+        return Architecture.dense(self._widths, [degree] * (len(self._widths) - 2))
+
+    def _decide(self, architecture: Architecture) -> Proof:
+        if architecture not in self._known:
+            target = rules.expected_dimension(architecture)
+            bound = deciding_bound(architecture, target, self._allowance)
+            work = _work_of(bound)
+            within(work, self._allowance, "the work of the next degree (see --max-work)")
+            self._allowance -= work
+            self._known[architecture] = bound
+        return self._known[architecture]
+
+    def bound(self, degree: int) -> Proof:
+        return self._decide(self._in_degree(degree))
+
+    def tail(self, degree: int) -> Proof | None:
+        """Settle this degree and all above it, if a rule can."""
+        architecture = self._in_degree(degree)
+        if architecture.inputs == 1:
+            return Proof(rules.one_input_tail, InHigherDegrees(architecture, False))
+        if free_weights(rules.collapsed(architecture)) < rules.expected_dimension(architecture):
+            return Proof(rules.bottleneck_tail, InHigherDegrees(architecture, True))
+        blocks = rules.block_widths(self._widths)
+        loose = [
+            Architecture.dense(widths, [degree]) for widths in blocks if widths not in self._tight
+        ]
+        if any(upper_value(block.widths, block.degrees) < free_weights(block) for block in loose):
+            return None
+        for block in loose:
+            if not is_lower(bound := self._decide(block)):
+                return None
+            self._tight[block.widths] = bound
+        premises = tuple(self._tight[widths] for widths in blocks)
+        return Proof(rules.layerwise_tail, InHigherDegrees(architecture, False), premises)
+
+
+def _work_of(proof: Proof) -> int:
+    """What the rules estimate for the distinct steps of a proof."""
+    work, pending, seen = 0, [proof], {proof}
+    while pending:
+        step = pending.pop()
+        if step.rule.work:
+            witness = () if step.witness is NO_WITNESS else (step.witness,)
+            work += step.rule.work(
+                step.conclusion, *witness, *(p.conclusion for p in step.premises)
+            )
+        pending += set(step.premises) - seen
+        seen.update(step.premises)
+    return work
