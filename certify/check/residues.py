@@ -50,7 +50,7 @@ class Residues:
     def matrix(self, height: int, width: int, rows: Iterable[Iterable[Any]]) -> ResidueMatrix:
         """From rows of integers or scalars, which are never all in memory at once."""
         matrix = self.zeros(height, width)
-        places = range(width)
+        places = list(range(width))
         for index, row in zip(range(height), rows, strict=True):
             deque(map(setitem, repeat(matrix), zip(repeat(index), places), row), maxlen=0)
         return matrix

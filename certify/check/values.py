@@ -16,7 +16,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, NoReturn, get_args, get_origin
 
-import gmpy2
+from flint import fmpz
 
 from certify.check.scope import Scope, joined, scope_of
 from certify.model.architecture import Architecture
@@ -73,7 +73,7 @@ def read_integer(value: object, where: str) -> int:
         return value
     if type(value) is not str or not DIGITS.fullmatch(value):
         raise Rejected(f"{where} must be an integer")
-    number = int(gmpy2.mpz(value))
+    number = int(fmpz(value))
     require(abs(number) > LARGEST_NUMBER, f"{where} is at most 2^53, so it must be a number")
     return number
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from hashlib import sha256
 from math import prod
 
-from gmpy2 import mpz
+from flint import fmpz
 
 from certify.model.errors import expect
 from certify.model.forms import monomial_count
@@ -127,7 +127,10 @@ def _describe(layer: Layer) -> str:
     elif isinstance(layer, Masked):
         text += f" {_abridged('/'.join(''.join(map(str, row)) for row in layer.mask))}"
     elif isinstance(layer, Tied):
-        terms = (" ".join(f"{mpz(c):+}[{i},{j}]" for i, j, c in matrix) for matrix in layer.span)
+        terms = (
+            " ".join(f"{'+' * (c >= 0)}{fmpz(c)}[{i},{j}]" for i, j, c in matrix)
+            for matrix in layer.span
+        )
         text += f" {_abridged(' | '.join(terms))}"
     return text + ", bias" * layer.bias
 

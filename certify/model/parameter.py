@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 
-import gmpy2
+from flint import fmpz
 
 from certify.model.architecture import Architecture
 from certify.model.errors import expect
@@ -18,7 +18,7 @@ def has_shape(rows: Rows, height: int, width: int) -> bool:
 
 def decimal(number: int) -> str:
     """All the digits: `str` refuses more than 4300."""
-    return str(gmpy2.mpz(number))
+    return str(fmpz(number))
 
 
 @dataclass(frozen=True)
