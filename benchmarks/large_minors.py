@@ -1,0 +1,54 @@
+"""Whole processes: `verify` against FLINT's bare rank, and a small `dim` against its imports."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from timing import COMMAND, process, row, seconds
+
+from certify.check.residues import Residues
+from certify.model.architecture import Architecture
+from certify.search.minor import search_prime
+
+NETWORKS = {2000: [16, 30, 30, 23], 4000: [20, 46, 46, 23], 10000: [30, 70, 80, 31]}
+GENERATE = """
+import sys
+from certify.model.architecture import Architecture
+from certify.search.answer import checked
+from certify.search.minor import lower_bound
+proof = lower_bound(Architecture.dense({widths}, [3, 3]), {rank})
+assert proof.conclusion.value == {rank}
+open(sys.argv[1], "wb").write(checked([proof]).data)
+"""
+
+
+def bare_rank(size, prime):
+    random = np.random.default_rng(size)
+    rows = (random.integers(0, prime, size).tolist() for _ in range(size))
+    return seconds(Residues(prime).matrix(size, size, rows).rank, repeats=2 if size < 5000 else 1)[
+        0
+    ]
+
+
+def startup(file):
+    bare, _ = seconds(process, sys.executable, "-c", "import flint, numpy", repeats=30)
+    small = [*COMMAND, "dim", "2-3-4-5-4-6-4-1", "-r", 2, "-o", file]
+    ours, _ = seconds(process, *small, repeats=30)
+    print(f"small dim {ours:.3f} s, import flint, numpy {bare:.3f} s, ratio {ours / bare:.2f}")
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "certificate.json")
+        startup(file)
+        row("rank", "search and check", "verify", "FLINT's rank", "ratio")
+        for rank in map(int, sys.argv[1:] or NETWORKS):
+            program = GENERATE.format(widths=NETWORKS[rank], rank=rank)
+            whole, most = seconds(process, sys.executable, "-c", program, file)
+            ours, memory = seconds(
+                process, *COMMAND, "verify", file, repeats=2 if rank < 5000 else 1
+            )
+            bare = bare_rank(rank, search_prime(Architecture.dense(NETWORKS[rank], [3, 3]), 0))
+            costs = f"{whole:.1f} s, {most} MB", f"{ours:.2f} s, {memory} MB", f"{bare:.2f} s"
+            row(rank, *costs, f"{ours / bare:.2f}")
