@@ -1,0 +1,39 @@
+from pathlib import Path
+
+import click
+
+from certify.cli import options
+from certify.lean.project import check_in_lean
+
+
+@click.command("lean")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    help="The folder for the Lean project. [default: a name made from its hash]",
+)
+@options.as_json
+@options.max_work
+@click.option(
+    "-j",
+    "--workers",
+    type=click.IntRange(1, 4096),
+    default=2,
+    show_default=True,
+    help="Lean processes. Each takes up to 3 GB.",
+)
+def command(
+    paths: tuple[Path, ...], output: Path | None, as_json: bool, max_work: int, workers: int
+) -> None:
+    """Have Lean's kernel check certificates, given as files or folders.
+
+    Writes a standalone Lean project, and says which statements the kernel checked. Installs Lean
+    into the user's cache if no fitting `lake` is on the PATH.
+    """
+    result = check_in_lean(paths, output, inside=".", max_work=max_work, workers=workers)
+    for file in result.files:
+        options.print_result(file, as_json)
+    click.echo(result.totals, err=as_json)
+    click.get_current_context().exit(result.exit_code)

@@ -1,0 +1,1 @@
+"""Export of certificates to Lean. `docs/lean.md` describes it."""

@@ -1,0 +1,65 @@
+"""The library, built and replayed once for each version of Lean.
+
+Lake rebuilds a module when the hash of its source or of an import changes. An empty file named
+by the hash of a compiled module records that `leanchecker` has replayed it. A compiled module with
+no such record is damaged, or was left by an interrupted run, and is built again.
+"""
+
+import shutil
+from hashlib import sha256
+from pathlib import Path
+
+from filelock import FileLock
+
+from certify.lean.sources import Files, lake_files, modules_in, write_files
+from certify.lean.toolchain import Toolchain, cache_folder, say
+from certify.model.errors import InputError
+
+BUILT = Path(".lake", "build")
+
+
+def copy_built_library(toolchain: Toolchain, library: Files, project: Path) -> None:
+    """Put the compiled modules of `library` where Lake looks for them in `project`."""
+    folder = cache_folder() / f"library-{toolchain.version}"
+    with FileLock(f"{folder}.lock"):
+        _build(toolchain, library, folder)
+        for path in library:
+            for file in _products(folder, path):
+                target = project / file.relative_to(folder)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, target)
+
+
+def _products(folder: Path, path: str) -> list[Path]:
+    pattern = path.removesuffix("lean") + "*"
+    return [file for part in ("ir", "lib/lean") for file in (folder / BUILT / part).glob(pattern)]
+
+
+def _record(folder: Path, path: str) -> Path:
+    compiled = (folder / BUILT / "lib/lean" / path).with_suffix(".olean")
+    content = compiled.read_bytes() if compiled.exists() else b""
+    return folder / "replayed" / sha256((folder / path).read_bytes() + content).hexdigest()
+
+
+def _build(toolchain: Toolchain, library: Files, folder: Path) -> None:
+    write_files(folder, library | lake_files(toolchain.version))
+    (folder / "replayed").mkdir(exist_ok=True)
+    if missing := [path for path in library if not _record(folder, path).exists()]:
+        say(f"Building {len(missing)} modules of the Lean library, once, in {folder}")
+    for path in missing:
+        for file in _products(folder, path):
+            file.unlink()
+    _succeed(toolchain, folder, "build", *(f"+{module}" for module in modules_in(library)))
+    if new := {path: "" for path in library if not _record(folder, path).exists()}:
+        _succeed(toolchain, folder, "env", "leanchecker", *modules_in(new))
+    for path in new:
+        _record(folder, path).touch()
+
+
+def _succeed(toolchain: Toolchain, folder: Path, *arguments: str) -> None:
+    result = toolchain.run(folder, *arguments)
+    if result.returncode:
+        raise InputError(
+            f"the Lean library in {folder} does not build; delete that folder to start again\n"
+            + result.stdout[-2000:]
+        )

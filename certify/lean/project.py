@@ -1,0 +1,106 @@
+"""`check_in_lean`: from certificate files to theorems that Lean's kernel has accepted."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from hashlib import sha256
+from os import PathLike
+from pathlib import Path
+
+from certify.check.certificate import read_certificate, read_file
+from certify.check.verdict import check
+from certify.jobs.files import Paths, certificate_files
+from certify.lean.export import Entry, project_files
+from certify.lean.folder import replaceable, save_project
+from certify.lean.kernel import audit
+from certify.lean.results import LeanCheck, LeanVerdict, Status
+from certify.lean.sources import lake_files
+from certify.lean.toolchain import Toolchain, find_toolchain, say
+from certify.lean.translate import kernel_work, translate
+from certify.model.errors import LimitExceeded, Rejected, expect, require
+from certify.model.limits import DEFAULT_WORK
+
+Outcome = frozenset[str] | Exception
+"""The axioms of a certificate's theorems, or why it has none."""
+
+
+def check_in_lean(
+    paths: Paths,
+    output: str | PathLike[str] | None = None,
+    *,
+    inside: str | PathLike[str] | None = None,
+    max_work: int = DEFAULT_WORK,
+    workers: int = 1,
+) -> LeanCheck:
+    """Have Lean's kernel check certificates, given as files or folders.
+
+    The standalone project is kept in the folder `output`, or else under a name made from its hash
+    in the folder `inside`. A failure of one certificate does not stop the rest.
+    """
+    expect(workers >= 1, "the number of workers must be at least 1")
+    files = certificate_files(paths)
+    entries: dict[int, Entry] = {}
+    outcomes: dict[int, Outcome] = {}
+    for number, path in enumerate(files, 1):
+        try:
+            entries[number] = _entry(number, read_file(path), max_work)
+            outcomes[number] = frozenset()
+        except (OSError, LimitExceeded, Rejected) as error:
+            outcomes[number] = error
+
+    version, folder = None, None
+    if formal := [entry for entry in entries.values() if entry.theorems]:
+        toolchain = find_toolchain(workers)
+        version = toolchain.version
+        if output is not None:
+            library, own = project_files(formal)
+            replaceable(Path(output), library | own | lake_files(version))
+        say(f"Checking in Lean {version}")
+        outcomes |= _outcomes(toolchain, formal)
+        accepted = [entry for entry in formal if isinstance(outcomes[entry.number], frozenset)]
+        if accepted and (output is not None or inside is not None):
+            library, own = project_files(accepted)
+            digest = sha256(repr((library, own, version)).encode()).hexdigest()
+            folder = Path(inside or "", f"lean-{digest[:12]}") if output is None else Path(output)
+            save_project(folder, library | own | lake_files(version))
+
+    verdicts = [_verdict(path, entries.get(n), outcomes[n]) for n, path in enumerate(files, 1)]
+    verdicts = [replace(v, version=version, project=folder) if v.checked else v for v in verdicts]
+    return LeanCheck(verdicts, version, folder)
+
+
+def _entry(number: int, data: bytes, max_work: int) -> Entry:
+    certificate = read_certificate(data)
+    kernel_work(certificate)
+    verdict = check(data, max_work)
+    require(verdict.valid, verdict.reason or "")
+    return Entry(number, int.from_bytes(sha256(data).digest()), translate(certificate))
+
+
+def _outcomes(toolchain: Toolchain, entries: Sequence[Entry]) -> dict[int, Outcome]:
+    """Check the entries together. If that fails, check the halves, to find whose fault it is."""
+    try:
+        theorems = [theorem for entry in entries for theorem in entry.theorems]
+        axioms = audit(toolchain, *project_files(entries), theorems)
+    except (LimitExceeded, Rejected) as error:
+        if len(entries) == 1:
+            return {entries[0].number: error}
+        half = len(entries) // 2
+        return _outcomes(toolchain, entries[:half]) | _outcomes(toolchain, entries[half:])
+    return {e.number: frozenset(a for name in e.theorems for a in axioms[name]) for e in entries}
+
+
+def _verdict(path: Path, entry: Entry | None, outcome: Outcome) -> LeanVerdict:
+    if entry is None or isinstance(outcome, Exception):
+        reason = getattr(outcome, "strerror", None) or str(outcome)
+        return LeanVerdict(path, "rejected" if isinstance(outcome, Rejected) else "refused", reason)
+    translated = entry.translated
+    status: Status = "partly checked" if translated.results else "unchecked"
+    return LeanVerdict(
+        path,
+        status if translated.unchecked else "checked",
+        checked=tuple(str(theorem.statement) for theorem in translated.results.values()),
+        theorems=tuple(entry.theorems),
+        unchecked=tuple(map(str, translated.unchecked)),
+        unchecked_rules=tuple(translated.missing_rules),
+        axioms=tuple(sorted(outcome)),
+    )

@@ -1,0 +1,1 @@
+"""Lean statements and proofs, one module for each topic of the checker."""

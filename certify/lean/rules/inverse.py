@@ -1,0 +1,51 @@
+"""The witness that Lean needs beyond the certificate: an inverse of the minor, half of it 0.
+
+The rows of a piece meet only the witness's columns up to the piece's end. So the columns of a
+stage, a run of whole pieces, need only invert the corner of the minor from the stage's start on.
+"""
+
+from collections.abc import Sequence
+
+from certify.check.dimension.minor import Minor, directions
+from certify.check.jacobian import Jacobian
+from certify.check.residues import Residues, Scalar
+from certify.model.parameter import Parameter
+
+_STAGES = 8
+
+
+def minor_rows(parameter: Parameter, witness: Minor) -> list[Sequence[Scalar]]:
+    """The minor at the parameter's numerators, with a row for each sample."""
+    field, architecture = Residues(witness.modulus), parameter.architecture
+    jacobian = Jacobian(
+        field,
+        architecture.factors,
+        [field.from_rows(block.rows) for block in parameter.blocks],
+        field.from_rows(witness.inputs).transpose(),
+        field.from_rows(witness.functionals).transpose(),
+    )
+    columns = (jacobian.derivatives(*d) for d in directions(architecture, witness.columns))
+    return list(zip(*columns, strict=True))
+
+
+def triangular_inverse(
+    rows: Sequence[Sequence[Scalar]], modulus: int, pieces: Sequence[range]
+) -> list[list[int]]:
+    """The rows of the witness, less the zeros at their ends. A singular minor gets only zeros."""
+    field, size = Residues(modulus), len(rows)
+    starts = [piece.start for piece in pieces[:: -(-len(pieces) // _STAGES)]]
+    witness: list[list[int]] = [[] for _ in rows]
+    stop = size
+    for start in reversed(starts):
+        corner = field.from_rows([row[start:] for row in rows[start:]])
+        units = field.zeros(size - start, stop - start)
+        for place in range(stop - start):
+            units[place, place] = 1
+        try:
+            solved = corner.solve(units).tolist()
+        except ZeroDivisionError:
+            continue  # The stage before takes over these columns.
+        for row, entries in zip(witness[start:], solved, strict=True):
+            row[:0] = map(int, entries)
+        stop = start
+    return witness

@@ -1,0 +1,65 @@
+"""Values as Lean terms. Only numerals pass from a certificate into Lean source."""
+
+from collections.abc import Iterable
+from operator import index
+from textwrap import fill
+
+from certify.model.architecture import Architecture
+from certify.model.parameter import Parameter, Rows, decimal
+
+_LITERAL_BITS = 2**13
+
+
+def numeral(number: int) -> str:
+    """
+    >>> numeral(7), numeral(-7)
+    ('7', '(-7)')
+    """
+    digits = decimal(index(number))
+    return f"({digits})" if number < 0 else digits
+
+
+def listed(terms: Iterable[str]) -> str:
+    return f"[{', '.join(terms)}]"
+
+
+def numerals(numbers: Iterable[int]) -> str:
+    return listed(decimal(index(number)) for number in numbers)
+
+
+def matrix(rows: Rows) -> str:
+    """
+    >>> matrix(((1, -2), (3, 4)))
+    '[[1, -2], [3, 4]]'
+    """
+    return listed(map(numerals, rows))
+
+
+def long_numeral(number: int) -> str:
+    """A natural number in short literals, because Lean reads one in quadratic time."""
+    if number.bit_length() <= _LITERAL_BITS:
+        return f"(nat_lit {number:#x})"
+    half = number.bit_length() // 2
+    low, high = long_numeral(number & ((1 << half) - 1)), long_numeral(number >> half)
+    return f"(Minor.join (nat_lit {half})\n    {low}\n    {high})"
+
+
+def architecture(network: Architecture) -> str:
+    """An `Architecture` of `Spec.lean`.
+
+    >>> architecture(Architecture.dense([3, 4, 1], [2]))
+    '⟨3, [⟨4, 2⟩], 1⟩'
+    """
+    hidden = (f"⟨{numeral(h.width)}, {numeral(h.degree)}⟩" for h in network.layers[:-1])
+    return f"⟨{numeral(network.inputs)}, {listed(hidden)}, {numeral(network.outputs)}⟩"
+
+
+def fractions(parameter: Parameter) -> str:
+    """The fields of a `Fractions`."""
+    numerators = listed(matrix(block.rows) for block in parameter.blocks)
+    denominators = numerals(block.denominator for block in parameter.blocks)
+    return f"  numerators := {wrapped(numerators)}\n  denominators := {denominators}"
+
+
+def wrapped(term: str) -> str:
+    return fill(term, 96, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
