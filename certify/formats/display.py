@@ -1,6 +1,4 @@
-"""Results that read the same in a terminal, at a Python prompt and in a notebook."""
-
-from html import escape
+"""Results that read the same in a terminal and at a Python prompt, and richer in a notebook."""
 
 
 class Displayed:
@@ -13,4 +11,7 @@ class Displayed:
         return str(self)
 
     def _repr_html_(self) -> str:
-        return f'<pre style="white-space: pre-wrap">{escape(str(self))}</pre>'
+        # Only a notebook pays for loading the reports.
+        from certify.formats.reports.notebook import html_of
+
+        return str(html_of(self))

@@ -1,0 +1,61 @@
+"""Results in Jupyter: the text, with the network and the proof, or with the maps and the table."""
+
+from collections.abc import Sequence
+
+from certify.check.certificate import read_certificate
+from certify.formats.display import Displayed
+from certify.formats.reports.columns import tables
+from certify.formats.reports.heat import heat_maps
+from certify.formats.reports.markup import FIRST_ROWS, Html, asset, joined, tag
+from certify.formats.reports.page import table_html
+from certify.formats.reports.proofs import networks, steps
+from certify.formats.reports.report import Report
+from certify.formats.reports.rows import NetworkRow, Row, merged
+from certify.jobs.sweep_result import Sweep
+from certify.search.answer import Answer
+
+_MOST_CERTIFICATE_BYTES = 2**23
+"""Reading a larger one again would keep the notebook waiting."""
+
+
+def _text(text: object) -> Html:
+    return tag("pre", text, style="white-space: pre-wrap")
+
+
+def _proof(answer: Answer) -> Html:
+    certificate, verdict = read_certificate(answer.certificate.data), answer.certificate.verdict
+    summary = tag("summary", f"Steps of the certificate: {len(certificate.steps):,}")
+    details = tag("details", summary, steps(certificate, verdict, None))
+    return joined([networks(certificate), details])
+
+
+def _overview(rows: Sequence[Row], columns: Sequence[str], axes: Sequence[str]) -> Html:
+    maps = heat_maps([row for row in rows if isinstance(row, NetworkRow)], axes, lambda _: None)
+    shown = rows[:FIRST_ROWS]
+    listed = (table_html(table, False) for table in tables(shown, columns))
+    count = f"{len(shown)} of {len(rows):,}" if len(rows) > len(shown) else len(rows)
+    folded = "" if len(rows) <= 20 else None
+    return joined([maps, tag("details", tag("summary", f"Rows: {count}"), *listed, open=folded)])
+
+
+def _sweep_rows(sweep: Sweep) -> list[Row]:
+    return merged(
+        NetworkRow(architecture, bounds, found["expected"], architecture.ambient)
+        for row in sweep.rows
+        if (architecture := row.entry.architecture) and (bounds := row.outcome.bounds)
+        for found in [row.outcome.fields]
+    )
+
+
+def html_of(result: Displayed) -> Html:
+    if isinstance(result, Answer) and len(result.certificate.data) <= _MOST_CERTIFICATE_BYTES:
+        parts = [_text(result), _proof(result)]
+    elif isinstance(result, Report):
+        parts = [_text(result), _overview(result.rows, result.columns, result.axes)]
+    elif isinstance(result, Sweep):
+        failed = [row for row in result.rows if row.outcome.error or row.comparison == "refuted"]
+        lines = "\n".join([*map(str, failed[:FIRST_ROWS]), result.totals])
+        parts = [_text(lines), _overview(_sweep_rows(result), (), ())]
+    else:
+        return _text(result)
+    return tag("div", tag("style", asset("figures.css")), *parts, class_="certify")

@@ -1,0 +1,53 @@
+"""The job for one file: check it, and only then turn the same bytes into parts of a report."""
+
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+
+from certify.check.certificate import read_certificate, read_file
+from certify.check.verdict import check
+from certify.formats.reports.markup import Html
+from certify.formats.reports.proofs import section
+from certify.formats.reports.rows import Row, Source, rows_of
+from certify.formats.reports.scripts import LANGUAGES
+from certify.model.errors import LimitExceeded
+
+
+@dataclass(frozen=True)
+class Job:
+    number: int
+    path: Path
+    name: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`status` is `proved`, `probable`, `rejected` or `unchecked`."""
+
+    status: str
+    reason: str | None = None
+    rows: list[Row] = field(default_factory=list)
+    proof: Html | None = None
+    calls: dict[str, list[str]] = field(default_factory=dict)
+    """By the suffix of a script, its call for each minor."""
+
+
+def read(suffixes: frozenset[str], max_work: int, job: Job) -> Reading:
+    try:
+        data = read_file(job.path)
+        verdict = check(data, max_work)
+    except OSError as error:
+        return Reading("unchecked", error.strerror or str(error))
+    except LimitExceeded as error:
+        return Reading("unchecked", str(error))
+    if verdict.evidence is None:
+        return Reading("rejected", verdict.reason)
+    rules = tuple(rule.name for rule in verdict.rules)
+    source = Source(job.number, job.name, sha256(data).hexdigest(), rules, tuple(verdict.cited))
+    rows = list(rows_of(verdict, source))
+    if suffixes <= {".csv", ".tex"}:
+        return Reading(verdict.evidence, None, rows)
+    certificate = read_certificate(data)
+    proof = section(source, certificate, verdict) if ".html" in suffixes else None
+    calls = {s: list(LANGUAGES[s].calls(job.name, certificate)) for s in suffixes & {*LANGUAGES}}
+    return Reading(verdict.evidence, None, rows, proof, calls)

@@ -1,0 +1,147 @@
+"""`report`: check certificates, and write what they prove as tables, a page or a script."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from certify.formats.display import Displayed
+from certify.formats.files import write_atomically
+from certify.formats.notation import shortened
+from certify.formats.reports.columns import HEADINGS, spreadsheet, tables
+from certify.formats.reports.latex import latex
+from certify.formats.reports.page import page
+from certify.formats.reports.reading import Job, Reading, read
+from certify.formats.reports.rows import FILTERS, Row, filtered, merged
+from certify.formats.reports.scripts import LANGUAGES
+from certify.jobs.files import Paths, certificate_files
+from certify.jobs.ordering import in_order
+from certify.jobs.pool import Pool
+from certify.jobs.totals import counted
+from certify.model.errors import InputError, Rejected, expect
+from certify.model.limits import DEFAULT_WORK
+
+SUFFIXES = (".html", ".tex", ".csv", *LANGUAGES)
+_MOST_FAILURES_NAMED = 20
+
+Names = str | Iterable[str]
+"""A list, or one string with commas."""
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Displayed):
+    rows: list[Row]
+    """Those that passed the filters."""
+    summary: str
+    written: list[Path]
+    columns: list[str]
+    axes: list[str]
+
+    def __str__(self) -> str:
+        return "\n".join([self.summary, *(f"written: {path}" for path in self.written)])
+
+
+def _split(names: Names) -> list[str]:
+    listed = [names] if isinstance(names, str) else names
+    return list(dict.fromkeys(n for text in listed for n in re.findall(r"[^,\s]+", text.lower())))
+
+
+def _chosen(names: Names, known: Collection[str], what: str) -> list[str]:
+    chosen = _split(names)
+    for name in chosen:
+        expect(name in known, f"unknown {what} {shortened(name)}; choose from {', '.join(known)}")
+    return chosen
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else ascii(text)
+
+
+def _targets(output: Paths) -> list[Path]:
+    targets = [Path(p) for p in ([output] if isinstance(output, str | os.PathLike) else output)]
+    for target in targets:
+        expect(
+            target.suffix.lower() in SUFFIXES,
+            f"the name {shortened(target.name)} must end in one of {', '.join(SUFFIXES)}",
+        )
+        expect(not target.is_dir(), f"{target} is a folder")
+    return targets
+
+
+def _readings(paths: Paths, suffixes: frozenset[str], max_work: int, pool: Pool) -> list[Reading]:
+    """Names start below the folder that holds all the files, so a report reveals no home path."""
+    files = list(
+        {Path(os.path.normpath(f.absolute())): f for f in certificate_files(paths)}.items()
+    )
+    root = os.path.commonpath([full.parent for full, _ in files])
+    jobs = [
+        Job(number, given.absolute(), _printable(full.relative_to(root).as_posix()))
+        for number, (full, given) in enumerate(files)
+    ]
+    readings = list(in_order(jobs, pool.map(partial(read, suffixes, max_work), jobs, "report")))
+    for status, failure in (("rejected", Rejected), ("unchecked", InputError)):
+        pairs = zip(files, readings, strict=True)
+        lines = [f"{_printable(str(f))}: {r.reason}" for (_, f), r in pairs if r.status == status]
+        if lines:
+            heading = f"{len(lines):,} of {len(files):,} certificates {status}; nothing was written"
+            raise failure("\n  ".join([heading, *lines[:_MOST_FAILURES_NAMED]]))
+    return readings
+
+
+def report(
+    paths: Paths,
+    output: Paths = (),
+    *,
+    only: Names = (),
+    columns: Names = (),
+    axes: Names = (),
+    title: str | None = None,
+    max_work: int = DEFAULT_WORK,
+    workers: int | None = None,
+    progress: bool = True,
+) -> Report:
+    """Check certificates, given as files or folders, and write each `output` by its suffix.
+
+    A row is kept if it passes every filter in `only`. `axes` names the widths or degrees that a
+    heat map runs over, as in `"d1,r"`. If any certificate fails, this raises `Rejected`, or
+    `InputError` for one that could not be checked, and writes nothing.
+    """
+    targets, filters = _targets(output), _chosen(only, FILTERS, "filter")
+    keys, over = _chosen(columns, HEADINGS, "column"), _split(axes)
+    expect(
+        len(over) <= 2 and all(re.fullmatch(r"d[0-9]+|r[0-9]*", axis) for axis in over),
+        "the axes are one or two of the widths d0, d1, … and the degrees r, or r1, r2, …",
+    )
+    heading = title and _printable(" ".join(title.split()))
+    suffixes = frozenset(target.suffix.lower() for target in targets)
+    readings = _readings(paths, suffixes, max_work, Pool(workers, progress))
+    everything = merged(row for reading in readings for row in reading.rows)
+    rows = filtered(everything, filters)
+    kept = {n: readings[n] for n in sorted({s.number for row in rows for s in row.sources})}
+    summary = f"Certificates: {counted(Counter(r.status for r in readings))}. Rows: {len(rows):,}"
+    summary += f" of {len(everything):,}, only {' and '.join(filters)}" if filters else ""
+
+    def contents(suffix: str) -> bytes:
+        if suffix == ".csv":
+            return spreadsheet(rows, keys)
+        if suffix == ".tex":
+            return latex(tables(rows, keys), heading)
+        if suffix == ".html":
+            proofs = {number: r.proof for number, r in kept.items() if r.proof}
+            return page(heading or "Certify report", summary, everything, rows, proofs, keys, over)
+        return _script(suffix, list(kept.values()))
+
+    data = {suffix: contents(suffix) for suffix in sorted(suffixes)}
+    for target in targets:
+        write_atomically(target, data[target.suffix.lower()])
+    return Report(rows, summary, targets, keys, over)
+
+
+def _script(suffix: str, readings: Sequence[Reading]) -> bytes:
+    calls = [call for reading in readings for call in reading.calls[suffix]]
+    # A script with nothing to check would exit 0, and look like a confirmation.
+    expect(calls, "no row rests on a minor of the Jacobian, so a script has nothing to recheck")
+    return LANGUAGES[suffix].script(calls)
