@@ -67,8 +67,8 @@ example : Architecture.Subnetwork ⟨2, [⟨2, 2⟩, ⟨1, 3⟩], 1⟩ ⟨2, [�
 example : ¬ Architecture.Subnetwork ⟨2, [⟨2, 2⟩], 1⟩ ⟨2, [⟨2, 3⟩], 1⟩ := by decide
 
 /-- Copying a neuron and halving its outgoing weight is a morphism from 1-1-1 to 1-2-1. -/
-example : Morphism ⟨1, [⟨1, 3⟩], 1⟩ ⟨1, [⟨2, 3⟩], 1⟩ (fun _ _ _ => (1 : Rat)) (fun _ _ _ => 2)
-    fun t _ _ => if t = 0 then 2 else 1 := by
+theorem Morphism.copyNeuron : Morphism ⟨1, [⟨1, 3⟩], 1⟩ ⟨1, [⟨2, 3⟩], 1⟩ (fun _ _ _ => (1 : Rat))
+    (fun _ _ _ => 2) fun t _ _ => if t = 0 then 2 else 1 := by
   refine ⟨rfl, rfl, rfl, by grind [mulVec, sum], by grind [mulVec, sum], fun t ht x i _ => ?_,
     fun t _ ht x i _ => ?_⟩
   · obtain rfl | rfl : t = 0 ∨ t = 1 := by simp at ht; omega

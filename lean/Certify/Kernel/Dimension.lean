@@ -108,6 +108,17 @@ theorem dimension_of_nonIncreasing (A : Architecture) (h : A.Positive ∧ A.NonI
   have := forcedPairs_le A w
   exact (active.kernelDimension nonlinear).2.2 (rank.mono (by omega))
 
+theorem Architecture.separable_of_regular (A : Architecture) (positive : A.Positive)
+    (narrowing : A.NonIncreasing) (regular : ∀ t, t < A.depth → 0 < t →
+      3 ≤ A.degree t ∨ A.degree t = 2 ∧ A.width t = A.width (t + 1)) : A.Separable := by
+  refine ⟨positive, narrowing, fun h mem => ?_, fun t ht quadratic => ?_⟩
+  · obtain ⟨t, ht, rfl⟩ := List.getElem_of_mem mem
+    have := regular (t + 1) (Nat.succ_lt_succ ht) t.succ_pos
+    rw [show A.degree (t + 1) = A.hidden[t].degree by simp [degree, ht]] at this
+    omega
+  · have := regular t ht (Nat.pos_of_ne_zero fun zero => by simp [zero] at quadratic)
+    omega
+
 theorem Architecture.Separable.forcedPairs_eq (h : A.Separable) : A.forcedPairs = 0 := by
   refine List.sum_eq_zero_iff_forall_eq_nat.2 (List.forall_mem_map.2 fun t mem => ?_)
   split
