@@ -8,6 +8,7 @@ from certify.check.dimension.minor import maximal_rank
 from certify.check.dimension.sampled import sampled_rank, sampled_work
 from certify.formats.architectures import Network, network
 from certify.formats.notation import Numbers
+from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtMost, DimensionIs, FinitelyIdentifiable, Good
 from certify.model.errors import LimitExceeded
 from certify.model.limits import DEFAULT_WORK, within
@@ -16,9 +17,10 @@ from certify.search.counting import expected_bound
 from certify.search.dimension_answer import Dimension
 from certify.search.minor import lower_bound
 from certify.search.proof import Proof
-from certify.search.upper import upper_bound
 
 _ATTEMPTS = 4
+_QUICK_MINOR = 100
+"""Up to this expected dimension, a minor costs less than loading and trying the other rules."""
 
 
 def dim(
@@ -27,40 +29,68 @@ def dim(
     *,
     ranks: Numbers | None = None,
     bias: bool = False,
+    cite: bool = True,
     max_work: int = DEFAULT_WORK,
 ) -> Dimension:
     """The dimension of a network's affine neurovariety, with a certificate.
 
     `degrees` is one degree for all hidden layers, or one for each. See `network` for the rest.
+    Without `cite`, the proof uses no rule that rests on a cited result.
 
     >>> answer = dim("2-3-4-5-4-6-4-1", 2)
     >>> answer.dimension, answer.evidence, answer.fills
     (65, 'proved', True)
     """
     architecture = network(widths, degrees, ranks=ranks, bias=bias)
-    ambient, expected = architecture.ambient, expected_bound(architecture).conclusion.value
-    upper = upper_bound(architecture)
+    expected, ambient = expected_bound(architecture).conclusion.value, architecture.ambient
 
-    def answer(lower: Proof, closing: Proof | None, missing: str | None = None) -> Dimension:
+    def answer(
+        lower: Proof, upper: Proof, closing: Proof | None, gap: str | None = None
+    ) -> Dimension:
         certificate = checked(list(_goals(lower, upper, closing)), max_work)
-        return Dimension(certificate, architecture, expected, ambient, missing)
+        return Dimension(certificate, architecture, expected, ambient, gap)
 
     fault = None
     for attempt in range(_ATTEMPTS):
-        lower = lower_bound(architecture, upper.conclusion.value, attempt, max_work)
+        lower, upper = _bounds(architecture, cite, attempt, max_work)
         if lower.conclusion.value == upper.conclusion.value:
-            return answer(lower, upper)
+            return answer(lower, upper, upper)
+        if attempt == 0 and architecture.fully_connected:
+            # The rules seldom leave a gap, so the small prime is the likelier cause.
+            continue
         guess = DimensionAtMost(architecture, lower.conclusion.value)
         try:
             within(2 * sampled_work(guess), max_work, "the work of a sampled rank")
         except LimitExceeded as limit:
-            return answer(lower, None, f"no rule closes the gap, and {limit}")
+            return answer(lower, upper, None, f"no rule closes the gap, and {limit}")
         try:
-            return answer(lower, Proof(sampled_rank, guess))
+            return answer(lower, upper, Proof(sampled_rank, guess))
         except SearchFault as rejected:
             # The checker's sample has a larger rank, so the minor's parameter was unlucky.
             fault = rejected
-    return answer(lower, None, f"no larger minor was found, and {fault}")
+    return answer(lower, upper, None, f"no larger minor was found, and {fault}")
+
+
+def _bounds(
+    architecture: Architecture, cite: bool, attempt: int, max_work: int
+) -> tuple[Proof, Proof]:
+    """Proofs of a lower and an upper bound, by the cheapest means first."""
+    lower = None
+    if architecture.fully_connected:
+        counted = expected_bound(architecture)
+        if counted.conclusion.value <= _QUICK_MINOR:
+            lower = lower_bound(architecture, counted.conclusion.value, attempt, max_work)
+            if lower.conclusion.value == counted.conclusion.value:
+                return lower, counted
+
+    from certify.search.bounds.wide import SMALL_MINOR, Assembler
+    from certify.search.upper import upper_bound
+
+    upper = upper_bound(architecture)
+    most = upper.conclusion.value
+    if architecture.fully_connected and most > SMALL_MINOR:
+        lower = Assembler(cite, attempt, max_work).bound(architecture.widths, architecture.degrees)
+    return lower or lower_bound(architecture, most, attempt, max_work), upper
 
 
 def _goals(lower: Proof, upper: Proof, closing: Proof | None) -> Iterator[Proof]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from certify.check.certificate import Evidence
+from certify.check.certificate import Evidence, read_certificate
 from certify.check.verdict import ERROR_BOUND, Verdict
 from certify.model.architecture import Architecture
 from certify.model.dimension import (
@@ -118,6 +118,16 @@ class Dimension(Answer):
         statements = self.certificate.verdict.statements
         return next((s.holds for s in statements if isinstance(s, FinitelyIdentifiable)), None)
 
+    @cached_property
+    def explanation(self) -> list[str]:
+        """Why the dimension is below the expected one, a line for each step of the proof."""
+        if self.upper >= self.expected:
+            return []
+        from certify.search.bounds.explanation import explain
+
+        steps = read_certificate(self.certificate.data).steps
+        return explain(steps, DimensionAtMost(self.architecture, self.upper))
+
     @property
     def label(self) -> str:
         return f"dim-{short_form(self.architecture)}"
@@ -173,6 +183,8 @@ class Dimension(Answer):
                 f"  expected {self.expected}, defect {defect}, ambient {_abridged(self.ambient)}",
                 f"  fills its ambient space: {fills}",
                 f"  generically finitely identifiable: {self._identifiability()}",
+                *([f"  why the dimension D is at most {self.upper}:"] if self.explanation else []),
+                *(f"    {line}" for line in self.explanation),
                 f"  rules: {', '.join(self.rules)}",
                 *(f"  cites {result}" for result in self.certificate.verdict.cited),
             ]

@@ -2,10 +2,11 @@
 
 from functools import lru_cache
 
+from certify.check.bounds.formulas import Numbers
 from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtMost
 from certify.search.bounds.independence import independent_outputs
-from certify.search.bounds.plan import Numbers, best_plan
+from certify.search.bounds.plan import NEED_INDEPENDENCE, best_plan
 from certify.search.proof import Proof
 
 
@@ -31,7 +32,7 @@ def upper_bound(architecture: Architecture) -> Proof:
 def _proof(widths: Numbers, degrees: Numbers) -> Proof:
     plan = best_plan(widths, degrees)
     premises = [_proof(part.widths, part.degrees) for part in plan.parts]
-    if plan.needs_independence:
+    if plan.rule in NEED_INDEPENDENCE:
         premises.append(independent_outputs(premises[0].conclusion.architecture))
     conclusion = DimensionAtMost(Architecture.dense(widths, degrees), plan.value)
     return Proof(plan.rule, conclusion, tuple(premises), plan.witness)

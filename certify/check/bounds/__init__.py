@@ -1,6 +1,6 @@
 """Rules that bound a dimension by the structure of the network."""
 
-from certify.check.bounds import cuts, independence
+from certify.check.bounds import assembly, cuts, formulas, independence, shallow
 
 RULES = (
     cuts.cut_at_layer,
@@ -10,4 +10,15 @@ RULES = (
     cuts.merge_linear_layers,
     independence.leading_monomials,
     independence.output_minor,
+    shallow.rational_curve,
+    shallow.flattening,
+    formulas.linear_network,
+    formulas.non_increasing,
+    formulas.full_layers,
+    formulas.general_position,
+    formulas.alexander_hirschowitz,
+    assembly.layerwise,
+    assembly.split_outputs,
+    assembly.bottleneck,
+    assembly.insert_linear_layers,
 )

@@ -3,21 +3,24 @@
 The first premise of a cut is about the head, the part nearer the input. Its depth places the cut.
 """
 
-from certify.check.bounds.spans import products, spans_of, spans_work
+from certify.check.bounds.spans import Span, products, spans_of
+from certify.check.dimension.consequences import is_narrowing
 from certify.check.rule import rule
 from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtMost
 from certify.model.errors import require
-from certify.model.limits import MAX_DIMENSION
+from certify.model.limits import OBJECT_WORK
 from certify.model.span import IndependentOutputs
 
 
 def _work(conclusion: DimensionAtMost, *_: object) -> int:
-    return 2 * spans_work(conclusion.architecture)
+    """Each layer's span looks back over at most 62 others."""
+    depth = len(conclusion.architecture.layers)
+    return 20 * OBJECT_WORK * depth * min(depth, 62)
 
 
-def _follows(conclusion: DimensionAtMost, bound: int) -> None:
-    require(bound <= conclusion.value, "the premises give a larger bound")
+def at_most(conclusion: DimensionAtMost, bound: int) -> None:
+    require(bound <= conclusion.value, "the rule gives a larger bound")
 
 
 def head_depth(head: Architecture, whole: Architecture) -> int:
@@ -31,27 +34,30 @@ def head_depth(head: Architecture, whole: Architecture) -> int:
     return depth
 
 
-@rule("bounds.md")
-def cut_at_layer(conclusion: DimensionAtMost, head: DimensionAtMost, tail: DimensionAtMost) -> None:
-    whole, rest = conclusion.architecture, tail.architecture
-    depth, width = head_depth(head.architecture, whole), head.architecture.outputs
-    require(width == whole.widths[depth], "the head does not end in the whole layer")
+def require_tail(tail: Architecture, whole: Architecture, depth: int, inputs: int) -> None:
+    """`tail` is `whole` from layer `depth` on, fed by that many inputs."""
     require(
-        (rest.widths, rest.degrees) == (whole.widths[depth:], whole.degrees[depth:]),
+        (tail.widths, tail.degrees)
+        == ((inputs, *whole.widths[depth:]), whole.degrees[depth - 1 :]),
         "the tail is not the rest of the network",
     )
-    _follows(conclusion, head.value + tail.value - width)
 
 
-def _spanning_head(whole: Architecture, head: DimensionAtMost, free: IndependentOutputs) -> int:
-    """The depth of a head whose outputs can span the layer there, and can be independent."""
+@rule("bounds.md")
+def cut_at_layer(conclusion: DimensionAtMost, head: DimensionAtMost, tail: DimensionAtMost) -> None:
+    whole, width = conclusion.architecture, head.architecture.outputs
     depth = head_depth(head.architecture, whole)
-    require(free.architecture == head.architecture, "the independent outputs are not the head's")
-    require(
-        spans_of(whole)[depth].size == head.architecture.outputs,
-        "the head's outputs are not as many as the bound on the layer's span",
-    )
-    return depth
+    require(width == whole.widths[depth], "the head does not end in the whole layer")
+    require_tail(tail.architecture, whole, depth + 1, width)
+    at_most(conclusion, head.value + tail.value - width)
+
+
+def span_after(head: Architecture, whole: Architecture, free: IndependentOutputs) -> Span:
+    """The V where a head ends, whose outputs must be enough to span it, and independent."""
+    span = spans_of(whole.widths, whole.degrees)[head_depth(head, whole)]
+    require(free.architecture == head, "the independent outputs are not the head's")
+    require(span.size == head.outputs, "the head's outputs are not as many as the layer's span")
+    return span
 
 
 @rule("bounds.md", work=_work)
@@ -61,42 +67,34 @@ def cut_through_matrix(
     tail: DimensionAtMost,
     free: IndependentOutputs,
 ) -> None:
-    whole, rest, span = conclusion.architecture, tail.architecture, head.architecture.outputs
-    depth = _spanning_head(whole, head, free)
-    require(
-        (rest.widths, rest.degrees) == ((span, *whole.widths[depth:]), whole.degrees[depth - 1 :]),
-        "the tail is not the rest of the network",
-    )
-    _follows(conclusion, head.value + tail.value - span**2)
+    whole = conclusion.architecture
+    size = span_after(head.architecture, whole, free).size
+    require_tail(tail.architecture, whole, len(head.architecture.layers), size)
+    at_most(conclusion, head.value + tail.value - size**2)
 
 
 @rule("bounds.md", work=_work)
 def forced_relation(
     conclusion: DimensionAtMost, head: DimensionAtMost, free: IndependentOutputs
 ) -> None:
-    whole, span = conclusion.architecture, head.architecture.outputs
-    depth = _spanning_head(whole, head, free)
-    exponent = whole.total_degree // head.architecture.total_degree
-    forms = products(spans_of(whole)[: depth + 1], exponent, MAX_DIMENSION + 1)
-    require(forms <= MAX_DIMENSION, "the products span too many dimensions")
-    _follows(conclusion, head.value - span**2 + whole.outputs * forms)
+    whole = conclusion.architecture
+    span = span_after(head.architecture, whole, free)
+    # A count that reaches this cap makes the bound larger than any conclusion.
+    cap = conclusion.value + span.size**2 + 1
+    forms = products(span, whole.total_degree // head.architecture.total_degree, cap)
+    at_most(conclusion, head.value - span.size**2 + whole.outputs * forms)
 
 
 @rule("bounds.md", work=_work)
 def saturation(conclusion: DimensionAtMost, narrower: DimensionAtMost) -> None:
     wide, narrow = conclusion.architecture, narrower.architecture
-    require(
-        (narrow.inputs, narrow.degrees, narrow.outputs)
-        == (wide.inputs, wide.degrees, wide.outputs),
-        "the premise has other inputs, outputs or degrees",
-    )
-    spans = spans_of(wide)
-    for layer, degree in enumerate(wide.degrees, 1):
+    require(is_narrowing(narrow, wide), "the premise is not about a subnetwork")
+    for layer, following in enumerate(spans_of(wide.widths, wide.degrees)[2:], 1):
         require(
-            products(spans[: layer + 1], degree, wide.widths[layer]) <= narrow.widths[layer],
+            following.sources <= narrow.widths[layer],
             f"layer {layer} may have more independent activations than the premise keeps",
         )
-    _follows(conclusion, narrower.value)
+    at_most(conclusion, narrower.value)
 
 
 def without_linear_layers(
@@ -113,4 +111,4 @@ def merge_linear_layers(conclusion: DimensionAtMost, merged: DimensionAtMost) ->
         (rest.widths, rest.degrees) == without_linear_layers(whole.widths, whole.degrees),
         "the premise is not the network without its layers of degree 1",
     )
-    _follows(conclusion, merged.value)
+    at_most(conclusion, merged.value)

@@ -1,25 +1,30 @@
 """The least upper bound that the rules give, as a number with the way to prove it.
 
-It is a memoised recursion on plain tuples, and builds no architecture and no witness.
+It is a memoised recursion on plain tuples: every cut of the network is tried, and each side is
+bounded in the same way. A side condition is tested only for the cut that would win.
 """
 
 from collections.abc import Iterator
 from functools import lru_cache
 from math import prod
-from operator import mul
+from operator import itemgetter, mul
 from typing import Any, NamedTuple
 
-from certify.check.bounds import cuts
-from certify.check.bounds.spans import Span, next_span, products
+from certify.check.bounds import cuts, formulas, shallow
+from certify.check.bounds.formulas import Numbers
+from certify.check.bounds.spans import Span, products, spans_of
 from certify.check.dimension import counting
 from certify.check.rule import Rule
 from certify.model.forms import capped_monomial_count
+from certify.search.bounds.flattening import find_flattening
 from certify.search.bounds.independence import has_independent_outputs
 from certify.search.proof import NO_WITNESS
 
-Numbers = tuple[int, ...]
+_DEEP = 14
+"""A deeper network is cut only near its middle, so that the work stays about linear."""
 
-_REMEMBERED = 2**19
+NEED_INDEPENDENCE = (cuts.cut_through_matrix, cuts.forced_relation)
+"""The rules whose last premise is that the outputs of their first part can be independent."""
 
 
 class Plan(NamedTuple):
@@ -27,77 +32,112 @@ class Plan(NamedTuple):
 
     value: int
     steps: int
+    rule: Rule
+    parts: tuple["Plan", ...]
+    witness: Any
     widths: Numbers
     degrees: Numbers
-    rule: Rule
-    parts: tuple["Plan", ...] = ()
-    witness: Any = NO_WITNESS
-
-    @property
-    def needs_independence(self) -> bool:
-        """Of the outputs of its first part."""
-        return self.rule is cuts.cut_through_matrix or self.rule is cuts.forced_relation
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def spans(widths: Numbers, degrees: Numbers) -> tuple[Span, ...]:
-    if len(widths) == 1:
-        return (Span(widths[0], 1, None),)
-    before = spans(widths[:-1], degrees[:-1])
-    return (*before, next_span(before, degrees[-1] if degrees else 1, *widths[-2:]))
+Candidate = tuple[int, int, Rule, tuple[Plan, ...], Any]
+"""The first fields of a `Plan`."""
 
 
-def _counted(widths: Numbers, degrees: Numbers) -> Plan:
-    free = sum(map(mul, widths, widths[1:])) - sum(widths[1:-1])
-    ambient = widths[-1] * capped_monomial_count(widths[0], prod(degrees), free)
-    value, rule = (
-        (ambient, counting.ambient) if ambient < free else (free, counting.parameter_count)
-    )
-    if degrees == (2,) and widths[-1] == 1 and counting.quadric_dimension(*widths[:2]) < value:
-        value, rule = counting.quadric_dimension(*widths[:2]), counting.quadric
-    return Plan(value, 1, widths, degrees, rule)
+def _leaf(value: int, rule: Rule, witness: Any = NO_WITNESS) -> Candidate:
+    return value, 1, rule, (), witness
 
 
-def _candidates(widths: Numbers, degrees: Numbers) -> Iterator[Plan]:
-    def step(value: int, rule: Rule, *parts: Plan) -> Plan:
-        return Plan(value, 1 + sum(part.steps for part in parts), widths, degrees, rule, parts)
+def saturated_widths(widths: Numbers, spans: list[Span]) -> Numbers:
+    return (widths[0], *(span.sources for span in spans[2:]), widths[-1])
 
-    yield _counted(widths, degrees)
-    known = spans(widths, degrees)
-    hidden = (products(known[: k + 1], r, widths[k]) for k, r in enumerate(degrees, 1))
-    if (narrow := (widths[0], *hidden, widths[-1])) != widths:
+
+def free_count(widths: Numbers) -> int:
+    """N − H."""
+    return sum(map(mul, widths, widths[1:])) - sum(widths[1:-1])
+
+
+def _counted(widths: Numbers, degrees: Numbers) -> Candidate:
+    free = free_count(widths)
+    ambient = widths[-1] * capped_monomial_count(widths[0], prod(degrees), free + 1)
+    if ambient < free:
+        return _leaf(ambient, counting.ambient)
+    return _leaf(free, counting.parameter_count)
+
+
+def _shallow(widths: Numbers, degree: int, counted: int) -> Iterator[Candidate]:
+    inputs, neurons, outputs = widths
+    if inputs >= 2 and neurons <= inputs + 2:
+        yield _leaf(shallow.curve_bound(inputs, outputs, degree), shallow.rational_curve)
+    fills = outputs * capped_monomial_count(inputs, degree, counted + 1) == counted
+    if fills and (witness := find_flattening(widths, degree)):
+        yield _leaf(counted - 1, shallow.flattening, witness)
+
+
+def _cuts(widths: Numbers, degrees: Numbers, spans: list[Span]) -> Iterator[Candidate]:
+    depth = len(widths) - 1
+    places = range(1, depth + 1) if depth <= _DEEP else range(depth // 2 - 1, depth // 2 + 3)
+    for k in places:
+        before, after, span = degrees[: k - 1], widths[k:], spans[k]
+        if k < depth:
+            head, tail = best_plan(widths[: k + 1], before), best_plan(after, degrees[k:])
+            value, steps = head.value + tail.value - widths[k], head.steps + tail.steps + 1
+            yield value, steps, cuts.cut_at_layer, (head, tail), NO_WITNESS
+        if (k, span.size) in ((1, widths[0]), (depth, widths[-1])):
+            continue
+        head = best_plan((*widths[:k], span.size), before)
+        tail = best_plan((span.size, *after), degrees[k - 1 :])
+        bases, steps = head.value - span.size**2, head.steps + 2
+        yield (
+            bases + tail.value,
+            steps + tail.steps,
+            cuts.cut_through_matrix,
+            (head, tail),
+            NO_WITNESS,
+        )
+        if span.relation is not None:
+            forms = widths[-1] * products(span, prod(degrees[k - 1 :]), tail.value)
+            if forms < tail.value:
+                yield bases + forms, steps, cuts.forced_relation, (head,), NO_WITNESS
+
+
+def _candidates(widths: Numbers, degrees: Numbers) -> Iterator[Candidate]:
+    """In order of preference. It stops early wherever the dimension is known to be reached."""
+    counted = _counted(widths, degrees)
+    yield counted
+    if degrees == (2,) and widths[-1] == 1:
+        yield _leaf(counting.quadric_dimension(*widths[:2]), counting.quadric)
+        return
+    if max(degrees, default=1) == 1:
+        yield _leaf(formulas.linear_dimension(widths), formulas.linear_network)
+        return
+    if 1 not in degrees and formulas.is_non_increasing(widths):
+        yield _leaf(_kernel_formula(widths, degrees), formulas.non_increasing)
+        return
+    spans = spans_of(widths, degrees)
+    if (narrow := saturated_widths(widths, spans)) != widths:
         part = best_plan(narrow, degrees)
-        yield step(part.value, cuts.saturation, part)
+        yield part.value, part.steps + 1, cuts.saturation, (part,), NO_WITNESS
         return
     if 1 in degrees:
         part = best_plan(*cuts.without_linear_layers(widths, degrees))
-        yield step(part.value, cuts.merge_linear_layers, part)
-    depth = len(widths) - 1
-    for k in range(1, depth):
-        head, tail = (
-            best_plan(widths[: k + 1], degrees[: k - 1]),
-            best_plan(widths[k:], degrees[k:]),
-        )
-        yield step(head.value + tail.value - widths[k], cuts.cut_at_layer, head, tail)
-    for k in range(1, depth + 1):
-        size = known[k].size
-        if (k, size) in ((1, widths[0]), (depth, widths[-1])):
-            continue
-        head = best_plan((*widths[:k], size), degrees[: k - 1])
-        tail = best_plan((size, *widths[k:]), degrees[k - 1 :])
-        yield step(head.value + tail.value - size**2, cuts.cut_through_matrix, head, tail)
-        forms = products(known[: k + 1], prod(degrees[k - 1 :]), tail.value)
-        if widths[-1] * forms < tail.value:
-            yield step(head.value - size**2 + widths[-1] * forms, cuts.forced_relation, head)
+        yield part.value, part.steps + 1, cuts.merge_linear_layers, (part,), NO_WITNESS
+    if len(degrees) == 1:
+        yield from _shallow(widths, degrees[0], counted[0])
+    yield from _cuts(widths, degrees, spans)
 
 
-@lru_cache(maxsize=_REMEMBERED)
+def _kernel_formula(widths: Numbers, degrees: Numbers) -> int:
+    return free_count(widths) - formulas.rotations(widths, degrees)
+
+
+@lru_cache(maxsize=2**19)
 def best_plan(widths: Numbers, degrees: Numbers) -> Plan:
     """The least bound, and among those the shortest proof."""
-    ranked = sorted(_candidates(widths, degrees), key=lambda plan: plan[:2])
-    return next(
-        plan
-        for plan in ranked
-        if not plan.needs_independence
-        or has_independent_outputs(plan.parts[0].widths, plan.parts[0].degrees)
-    )
+    ranked = sorted(_candidates(widths, degrees), key=itemgetter(0, 1))
+    return next(Plan(*found, widths, degrees) for found in ranked if _applies(*found[2:4]))
+
+
+def _applies(rule: Rule, parts: tuple[Plan, ...]) -> bool:
+    if rule in NEED_INDEPENDENCE:
+        return has_independent_outputs(parts[0].widths, parts[0].degrees)
+    return True

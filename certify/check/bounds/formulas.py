@@ -1,0 +1,101 @@
+"""Families of networks whose dimension has a formula, however wide they are."""
+
+from itertools import pairwise
+from math import comb
+
+from certify.check.bounds.cuts import at_most
+from certify.check.bounds.shallow import block_of
+from certify.check.dimension.counting import capped_ambient, free_weights
+from certify.check.rule import rule
+from certify.model.dimension import DimensionAtLeast, DimensionAtMost
+from certify.model.errors import require
+from certify.model.forms import capped_monomial_count
+
+Numbers = tuple[int, ...]
+
+
+def at_least(conclusion: DimensionAtLeast, bound: int) -> None:
+    require(bound >= conclusion.value, "the rule gives a smaller bound")
+
+
+def _equals(conclusion: DimensionAtLeast | DimensionAtMost, dimension: int) -> None:
+    if isinstance(conclusion, DimensionAtLeast):
+        at_least(conclusion, dimension)
+    else:
+        at_most(conclusion, dimension)
+
+
+def linear_dimension(widths: Numbers) -> int:
+    rank = min(widths)
+    return rank * (widths[0] + widths[-1] - rank)
+
+
+@rule("bounds-wide.md")
+def linear_network(conclusion: DimensionAtLeast | DimensionAtMost) -> None:
+    require(set(conclusion.architecture.degrees) <= {1}, "every degree must be 1")
+    _equals(conclusion, linear_dimension(conclusion.architecture.widths))
+
+
+def is_non_increasing(widths: Numbers) -> bool:
+    return all(a >= b for a, b in pairwise(widths[:-1]))
+
+
+def rotations(widths: Numbers, degrees: Numbers) -> int:
+    """A sum of d squares keeps its value under C(d, 2) independent rotations."""
+    layers = zip(widths[1:-1], widths[2:], degrees, strict=True)
+    return sum(comb(width, 2) for width, after, degree in layers if (after, degree) == (1, 2))
+
+
+@rule("bounds-wide.md", least_degree=2)
+def non_increasing(conclusion: DimensionAtLeast | DimensionAtMost) -> None:
+    network = conclusion.architecture
+    require(is_non_increasing(network.widths), "a hidden layer is wider than the one before it")
+    _equals(conclusion, free_weights(network) - rotations(network.widths, network.degrees))
+
+
+def has_full_layers(widths: Numbers, degrees: Numbers) -> bool:
+    """Whether each hidden layer has a neuron for each monomial of its activations' degree."""
+    total = 1
+    for width, degree in zip(widths[1:-1], degrees, strict=True):
+        total = min(total * degree, 2**64)
+        if capped_monomial_count(widths[0], total, width + 1) > width:
+            return False
+    return True
+
+
+@rule("bounds-wide.md")
+def full_layers(conclusion: DimensionAtLeast) -> None:
+    network = conclusion.architecture
+    require(
+        has_full_layers(network.widths, network.degrees),
+        "a hidden layer has fewer neurons than there are monomials",
+    )
+    at_least(conclusion, capped_ambient(network, conclusion.value))
+
+
+def are_few_points(inputs: int, neurons: int, degree: int) -> bool:
+    """Kruskal's bound."""
+    return 2 * neurons - 1 <= degree * (inputs - 1)
+
+
+@rule("bounds-wide.md", least_degree=3)
+def general_position(conclusion: DimensionAtLeast) -> None:
+    inputs, neurons, _, degree = block_of(conclusion.architecture)
+    require(are_few_points(inputs, neurons, degree), "there are too many neurons for this degree")
+    at_least(conclusion, inputs * neurons)
+
+
+def avoids_exceptions(inputs: int, degree: int) -> bool:
+    """The theorem's exceptions in degree 3 or more have at most 5 inputs and degree 4."""
+    return inputs > 5 or degree > 4
+
+
+@rule(
+    "bounds-wide.md",
+    least_degree=3,
+    cited="the Alexander–Hirschowitz theorem (Theorem 1.1 of arXiv:math/0701409)",
+)
+def alexander_hirschowitz(conclusion: DimensionAtLeast) -> None:
+    inputs, neurons, _, degree = block_of(conclusion.architecture)
+    require(avoids_exceptions(inputs, degree), "it needs more than 5 inputs or a degree above 4")
+    at_least(conclusion, capped_monomial_count(inputs, degree, inputs * neurons))

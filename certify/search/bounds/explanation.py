@@ -1,0 +1,160 @@
+"""Says why a dimension is no larger, in lines read from the steps of an accepted certificate."""
+
+from collections.abc import Callable, Sequence
+from math import comb
+from typing import cast
+
+from certify.check.bounds.shallow import Flattening
+from certify.check.certificate import Step
+from certify.model.architecture import Architecture
+from certify.model.dimension import DimensionAtMost
+
+_MOST_LINES = 12
+_MOST_WIDTHS = 12
+_COUNTS = {"parameter_count": "weights less hidden neurons", "ambient": "the ambient dimension"}
+
+
+def _name(architecture: Architecture, mixed: bool) -> str:
+    def listed(numbers: Sequence[int], separator: str) -> str:
+        shown = list(map(str, numbers))
+        return separator.join(
+            shown if len(shown) <= _MOST_WIDTHS else [*shown[:4], "…", *shown[-4:]]
+        )
+
+    degrees = f"; {listed(architecture.degrees, ',')}" if mixed and architecture.degrees else ""
+    return f"D({listed(architecture.widths, '-')}{degrees})"
+
+
+def _cut_at_layer(step: Step, names: list[str]) -> tuple[str, str]:
+    head = _bounds(step)[0].architecture
+    return (
+        f"{names[0]} + {names[1]} − {head.outputs}",
+        f"cut at hidden layer {len(head.layers)}, whose rescalings act on both sides",
+    )
+
+
+def _cut_through_matrix(step: Step, names: list[str]) -> tuple[str, str]:
+    head = _bounds(step)[0].architecture
+    span = head.outputs
+    return (
+        f"{names[0]} + {names[1]} − {span}²",
+        f"the pre-activations of layer {len(head.layers)} are combinations of {span} forms, "
+        f"determined only up to GL({span})",
+    )
+
+
+def _forced_relation(step: Step, names: list[str]) -> tuple[str, str]:
+    whole, (head,) = _own(step), _bounds(step)
+    span, outputs = head.architecture.outputs, whole.architecture.outputs
+    forms = (whole.value - head.value + span**2) // outputs
+    degree = whole.architecture.total_degree // head.architecture.total_degree
+    return (
+        f"{names[0]} − {span}² + {outputs}·{forms}",
+        f"each output has degree {degree} in {span} forms of layer {len(head.architecture.layers)},"
+        f" which satisfy a relation, so that their products span at most {forms} dimensions",
+    )
+
+
+def _flattening(step: Step, _: list[str]) -> tuple[str, str]:
+    witness: Flattening = step.witness
+    network = _own(step).architecture
+    rank = network.widths[1] * comb(network.outputs - 1, witness.wedge)
+    kind = "a Koszul flattening" if witness.wedge else "a catalecticant"
+    return (
+        f"{network.ambient} − 1",
+        f"{kind} has rank at most {rank} on the network, and more on a general tensor",
+    )
+
+
+def _rational_curve(step: Step, _: list[str]) -> tuple[str, str]:
+    network = _own(step).architecture
+    inputs, neurons, outputs = network.widths
+    span = network.total_degree * (inputs - 1) + 1
+    return (
+        f"{inputs**2 - 4} + {outputs}·{span}",
+        f"{neurons} general linear forms lie on a rational normal curve; these curves have "
+        f"{inputs**2 - 4} parameters, and the powers along one span {span} dimensions",
+    )
+
+
+def _quadric(step: Step, _: list[str]) -> tuple[str, str]:
+    inputs, squares = _own(step).architecture.widths[:2]
+    rank = min(inputs, squares)
+    return f"{rank}·{inputs} − C({rank}, 2)", f"the output is a quadric of rank at most {rank}"
+
+
+def _linear_network(step: Step, _: list[str]) -> tuple[str, str]:
+    widths = _own(step).architecture.widths
+    rank = min(widths)
+    return (
+        f"{rank}·({widths[0]} + {widths[-1]} − {rank})",
+        f"the network is a matrix of rank at most {rank}",
+    )
+
+
+def _non_increasing(step: Step, _: list[str]) -> tuple[str, str]:
+    bound = _own(step)
+    free = bound.architecture.coordinates - bound.architecture.neurons
+    return (
+        f"{free} − {free - bound.value}",
+        "a sum of d squares that feeds a single neuron is unchanged by C(d, 2) rotations",
+    )
+
+
+def _same_as_part(reason: str) -> Callable[[Step, list[str]], tuple[str, str]]:
+    return lambda _, names: (names[0], reason)
+
+
+_REASONS = {
+    "cut_at_layer": _cut_at_layer,
+    "cut_through_matrix": _cut_through_matrix,
+    "forced_relation": _forced_relation,
+    "flattening": _flattening,
+    "rational_curve": _rational_curve,
+    "quadric": _quadric,
+    "linear_network": _linear_network,
+    "non_increasing": _non_increasing,
+    "saturation": _same_as_part("no layer has more independent activations than are kept"),
+    "merge_linear_layers": _same_as_part("a layer of degree 1 merges into the next matrix"),
+}
+
+
+def _own(step: Step) -> DimensionAtMost:
+    return cast(DimensionAtMost, step.conclusion)
+
+
+def _bounds(step: Step) -> list[DimensionAtMost]:
+    return [premise for premise in step.premises if isinstance(premise, DimensionAtMost)]
+
+
+def _beneath(steps: Sequence[Step], goal: DimensionAtMost) -> list[Step]:
+    """The upper bounds that the goal rests on, and then the goal."""
+    needed = {index for index, step in enumerate(steps) if step.conclusion == goal}
+    for index in reversed(range(len(steps))):
+        if index in needed:
+            needed.update(steps[index].uses)
+    return [steps[n] for n in sorted(needed) if isinstance(steps[n].conclusion, DimensionAtMost)]
+
+
+def explain(steps: Sequence[Step], goal: DimensionAtMost) -> list[str]:
+    """A line for each step of the argument, with the counts gathered first."""
+    mixed = len(set(goal.architecture.degrees)) > 1
+    counts: dict[str, list[str]] = {}
+    lines = []
+    for step in _beneath(steps, goal):
+        bound = _own(step)
+        name, rule = _name(bound.architecture, mixed), step.rule.name
+        if rule in _COUNTS:
+            counts.setdefault(rule, []).append(f"{name} ≤ {bound.value}")
+            continue
+        if rule not in _REASONS:
+            lines.append(f"{name} ≤ {bound.value}: by the rule {rule}.")
+            continue
+        formula, reason = _REASONS[rule](
+            step, [_name(p.architecture, mixed) for p in _bounds(step)]
+        )
+        lines.append(f"{name} ≤ {formula} {'≤' if _bounds(step) else '='} {bound.value}: {reason}.")
+    lines[:0] = [f"{', '.join(found)}: {_COUNTS[rule]}." for rule, found in counts.items()]
+    if len(lines) > _MOST_LINES:
+        lines[: 1 - _MOST_LINES] = [f"({len(lines) + 1 - _MOST_LINES} earlier lines are left out.)"]
+    return lines
