@@ -1,4 +1,4 @@
-import Certify.Layer.Triples
+import Certify.Layer.Smooth
 import Certify.Morphism
 import Certify.Rational.Layers
 import Certify.Refutation
@@ -138,12 +138,25 @@ theorem ramified_point {n a b : Nat} (sizes : 0 < b ∧ b < a ∧ a ≤ n) :
 example : ∃ w : Weights K, Full (layer 5 3 2 2) w ∧ ¬ Good (layer 5 3 2 2) w :=
   ramified_point (by decide)
 
+/-- The step that the paper's proof leaves out: a separated layer point is smooth, and its Zariski
+tangent space is the image of dΦ. -/
+theorem layer_point_smooth {n a b r : Nat} (degree : 2 ≤ r) (active : Active (layer n a b r) w)
+    (separated : Separated (layer n a b r) w) :
+    SpansTangents (layer n a b r) w ∧ ¬ Singular (layer n a b r) w :=
+  have spans := separated.spansTangents active degree
+  ⟨spans, spans.smooth⟩
+
+/-- `x⁴ + y⁴`, among the ternary quartics of rank 2. -/
+example : ¬ Singular (layer 3 2 1 4) (rational [[[1, 0, 0], [0, 1, 0]], [[1, 1]]]) :=
+  (layer_point_smooth (by decide) (Full.active (checkFull_sound (by decide +kernel)) (by decide))
+    (separated_of_count (by decide +kernel))).2
+
 /-- **Proposition 34**, for a triple, with its converse. -/
 theorem triples {a b r : Nat} (sizes : 0 < b ∧ b ≤ a ∧ 2 ≤ r) :
-    InjectiveAndUnramified K a b r ↔ 3 ≤ r ∨ a = b :=
-  injectiveAndUnramified_iff sizes
+    RegularTriple K a b r ↔ 3 ≤ r ∨ a = b :=
+  regularTriple_iff sizes
 
-example : InjectiveAndUnramified K 100 7 3 := (triples (by decide)).2 (by decide)
+example : RegularTriple K 100 7 3 := (triples (by decide)).2 (by decide)
 
 /-! ## 5. Deep networks -/
 

@@ -25,6 +25,12 @@ theorem IndependentRows.not_parallel {m : Mat K} (h : IndependentRows a b fun j 
   have := zero k hk
   grind [unit]
 
+theorem Full.separated (full : Full (layer n a b r) w) (regular : 3 ≤ r ∨ a = b) :
+    Separated (layer n a b r) w := separated_layer.2 fun quadratic k hk j order => by
+  obtain rfl : a = b := by omega
+  have rank : IndependentRows a a (w 1) := by simpa [MaximalRank] using full.rank 1 (by simp)
+  exact (IndependentRows.transpose (m := fun j i => w 1 i j) rank).not_parallel hk order
+
 /-- The `l_i` are coordinates. The `c_i` are the standard basis, with `c_0` repeated. -/
 def repeatedColumn (K : Type) [Field K] (b : Nat) : Weights K :=
   fun t i j => unit (if t = 0 ∨ j < b then j else 0) i
@@ -63,10 +69,7 @@ theorem injectiveAndUnramified_iff (h : 0 < b ∧ b ≤ a ∧ 2 ≤ r) :
     obtain ⟨w, full, ramified⟩ := exists_ramified (K := K) positive (by omega) a.le_refl
     exact ramified (all a a.le_refl w full).2
   have active := full.active (layer_nonIncreasing le)
-  have separated : Separated (layer n a b r) w := separated_layer.2 fun quadratic k hk j order => by
-    obtain rfl : a = b := by omega
-    have rank : IndependentRows a a (w 1) := by simpa [MaximalRank] using full.rank 1 (by simp)
-    exact (IndependentRows.transpose (m := fun j i => w 1 i j) rank).not_parallel hk order
+  have separated := full.separated regular
   exact ⟨separated.identifiable active hr, separated.unramified active hr⟩
 
 end Certify

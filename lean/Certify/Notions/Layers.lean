@@ -1,5 +1,5 @@
-import Certify.Notions
 import Certify.Counts
+import Certify.Notions.Polynomial
 /-! # Layer points, separated parameters and the rank at a parameter
 
 Definitions only.
@@ -70,5 +70,17 @@ abbrev layer (n a b r : Nat) : Architecture := ⟨n, [⟨a, r⟩], b⟩
 def InjectiveAndUnramified (K : Type) [Field K] (a b r : Nat) : Prop :=
   ∀ n, a ≤ n → ∀ w : Weights K, Full (layer n a b r) w →
     Identifiable (layer n a b r) w ∧ Good (layer n a b r) w
+
+/-- The Zariski tangent space of the neurovariety at `Φ(w)` is the image of dΦ at `w`. -/
+def SpansTangents (A : Architecture) (w : Weights K) : Prop :=
+  ∀ u, ZariskiTangent A (realise A w) u →
+    ∃ v, ∀ x o, o < A.outputs → u x o = differential A w v x o
+
+/-- At every point of the triple, the sum map is injective up to symmetry, and an isomorphism on
+tangent spaces. A dominant map from a smooth variety is étale where that holds, so this is
+Definition 25, with injectivity added. -/
+def RegularTriple (K : Type) [Field K] (a b r : Nat) : Prop :=
+  ∀ n, a ≤ n → ∀ w : Weights K, Full (layer n a b r) w →
+    Identifiable (layer n a b r) w ∧ Good (layer n a b r) w ∧ SpansTangents (layer n a b r) w
 
 end Certify
