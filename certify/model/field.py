@@ -63,6 +63,8 @@ class NumberField:
         return value[0] if self.degree == 1 else Algebraic(self, value)
 
     def coordinates(self, number: Number) -> list[fmpq]:
+        if self.degree == 1 and isinstance(number, fmpq):
+            return [number]
         value = _polynomial(self, number)
         return [value[k] for k in range(self.degree)]
 

@@ -37,6 +37,18 @@ class Matrix:
     def shape(self) -> tuple[int, int]:
         return len(self.rows), len(self.rows[0])
 
+    @cached_property
+    def bits(self) -> int:
+        """The length of the longest entry."""
+        return max(max(map(max, self.rows)), -min(map(min, self.rows))).bit_length()
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.rows, self.denominator))
+
+    def __hash__(self) -> int:
+        return self._hash
+
 
 @dataclass(frozen=True)
 class Parameter:

@@ -45,8 +45,7 @@ def matrix_of(table: Sequence[Sequence[fmpq]]) -> Matrix:
 
 def bits_of(parts: Parts) -> int:
     """A bound on the length of the entries and of their common denominator."""
-    largest = max(max(max(row), -min(row)) for part in parts for row in part.rows)
-    return largest.bit_length() + sum(part.denominator.bit_length() for part in parts)
+    return max(part.bits for part in parts) + sum(part.denominator.bit_length() for part in parts)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
-"""Statements about concrete parameters and layer triples.
+"""Statements about concrete parameters.
 
 Fibres, orbits and kernels are over ℂ. A statement holds for every complex value of θ, the same in
-all its points. The group is that of permutations and rescalings of hidden neurons.
+all its points. The group consists of those permutations and rescalings of hidden neurons that
+preserve the parameter space, and it acts on the weight matrices and biases.
 """
 
 from dataclasses import dataclass
@@ -22,7 +23,8 @@ class Property(Statement):
 
 
 class Full(Property):
-    """Whether every matrix has maximal rank, and none after the first has a zero column."""
+    """Whether every weight matrix has maximal rank, and none after the first has a zero column.
+    A bias is no part of its matrix."""
 
     kind = "full"
 
@@ -31,7 +33,8 @@ class Full(Property):
 
 
 class GoodPoint(Property):
-    """`Good`, over any number field: whether ker dΦ is the tangent space of the orbit."""
+    """`Good`, over any number field and for any layers: whether every direction in ker dΦ moves
+    the weights along their orbit."""
 
     kind = "good_point"
 
@@ -46,6 +49,40 @@ class Identifiable(Property):
 
     def __str__(self) -> str:
         return self._is("identifiable")
+
+
+class TrivialStabiliser(Property):
+    """Whether the identity is the only symmetry that fixes the point."""
+
+    kind = "trivial_stabiliser"
+
+    def __str__(self) -> str:
+        return f"the stabiliser of {self.point} is {'' if self.holds else 'not '}trivial"
+
+
+@dataclass(frozen=True)
+class IndependentNeurons(Statement):
+    """Each hidden layer has linearly independent rows, and each neuron an outgoing weight."""
+
+    kind = "independent_neurons"
+    point: Point
+
+    def __str__(self) -> str:
+        return f"{self.point} has independent neurons"
+
+
+@dataclass(frozen=True)
+class StabiliserDimension(Statement):
+    kind = "stabiliser_dimension"
+    point: Point
+    value: int
+
+    def __post_init__(self) -> None:
+        most = self.point.architecture.neurons
+        expect(0 <= self.value <= most, f"a stabiliser here has a dimension from 0 to {most}")
+
+    def __str__(self) -> str:
+        return f"the stabiliser of {self.point} has dimension {self.value}"
 
 
 @dataclass(frozen=True)
@@ -94,8 +131,7 @@ class SameFunction(Comparison):
 
 
 class SameOrbit(Comparison):
-    """Whether permuting and rescaling hidden neurons carries the first's weight matrices and
-    biases to the second's."""
+    """Whether the architectures are equal, and a symmetry carries the first to the second."""
 
     kind = "same_orbit"
 

@@ -4,14 +4,14 @@ A polynomial over ℚ(θ) is a rational one with θ as its last variable, reduce
 polynomial after every product.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from flint import fmpq_mpoly_ctx
 
 from certify.check.points.linear import MAX_BITS_HELD, multiplication_work
 from certify.model.architecture import Architecture
-from certify.model.field import RATIONALS, Number, NumberField
+from certify.model.field import Number, NumberField
 from certify.model.forms import capped_monomial_count
 from certify.model.layers import Factor
 from certify.model.limits import MAX_OBJECTS, OBJECT_WORK, within
@@ -37,13 +37,18 @@ class Polynomials:
         return sum((c * self._theta**k for k, c in enumerate(coefficients)), self.zero)
 
     def constant(self, number: Number) -> Polynomial:
+        if self.field.degree == 1:
+            return self.zero + number
         return self._in_theta(self.field.coordinates(number))
+
+    def rational(self, terms: Mapping[Exponents, Any]) -> Polynomial:
+        return self._context.from_dict({(*exponents, 0): c for exponents, c in terms.items()})
 
     def constants(self, table: Table) -> Table:
         return [list(map(self.constant, row)) for row in table]
 
     def reduced(self, value: Polynomial) -> Polynomial:
-        return value if self.field == RATIONALS else value % self._minimal
+        return value if self.field.degree == 1 else value % self._minimal
 
     def power(self, base: Polynomial, exponent: int) -> Polynomial:
         result = self.zero + 1
@@ -177,3 +182,25 @@ def expansion_size(
 
 def expansion_work(point: Point, field: NumberField | None = None) -> int:
     return expansion_size(point.architecture, field or point.field, point.bits)[0]
+
+
+def partials_work(point: Point, summands: int, bits: int) -> int:
+    """Of holding all `partials`, and adding `summands` of them times numbers of length `bits`."""
+    architecture, k = point.architecture, point.field.degree
+    work, terms, length = expansion_size(architecture, point.field, point.bits)
+    length += bits + k * point.field.bits
+    size = architecture.outputs * terms * k
+    held = architecture.coordinates * size * (length + 8 * architecture.variables + 128)
+    within(held, MAX_BITS_HELD, "the estimated length in bits of the expanded Jacobian")
+    product = k * (20 + architecture.variables // 4 + multiplication_work(length))
+    total, degree = work, 1
+    for factor in architecture.factors:
+        # A derivative is a source times an effect, whose degrees add up to the network's.
+        parts = (degree, architecture.total_degree - degree)
+        sources, effects = (capped_monomial_count(architecture.variables, d, terms) for d in parts)
+        each = sources * effects * k * product + 4 * OBJECT_WORK
+        total += (
+            factor.rows * work + max(factor.terms, factor.coordinates) * architecture.outputs * each
+        )
+        degree *= factor.degree
+    return total + summands * (size * product + 4 * k * OBJECT_WORK * (architecture.outputs + k))

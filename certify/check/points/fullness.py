@@ -3,13 +3,19 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from certify.check.points.linear import Reduction, arithmetic_work, product, transposed
+from certify.check.points.linear import Reduction, product, transposed
+from certify.check.points.matrices import (
+    DENSE,
+    linear_parts,
+    parts_work,
+    tables_work,
+)
 from certify.check.residues import rank_work
-from certify.check.rule import rule
+from certify.check.rule import EVERY_KIND, rule
 from certify.model.errors import require
-from certify.model.parameter import Matrix
+from certify.model.parameter import Matrix, Rows, has_shape
 from certify.model.point import Parts, bits_of, table_of
-from certify.model.points import Full
+from certify.model.points import Full, IndependentNeurons
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,14 @@ class Neuron:
     """Its row in that matrix, and its column in the next."""
 
 
+@dataclass(frozen=True)
+class DualBases:
+    reduction: Reduction
+    vectors: tuple[Rows, ...]
+    """For each hidden layer and each neuron, a vector that the layer's matrix sends to that
+    neuron's unit vector, modulo the prime."""
+
+
 def support(parts: Parts) -> list[list[bool]]:
     """Which entries of a matrix are not 0."""
     rows = zip(*(part.rows for part in parts), strict=True)
@@ -45,6 +59,10 @@ def live_columns(parts: Parts) -> list[bool]:
     return list(map(any, zip(*(row for part in parts for row in part.rows), strict=True)))
 
 
+def live_rows(parts: Parts) -> list[bool]:
+    return [any(map(any, row)) for row in zip(*(part.rows for part in parts), strict=True)]
+
+
 def square_part(matrix: Matrix, kept: tuple[int, ...]) -> Matrix:
     height, width = matrix.shape
     if height > width:
@@ -53,53 +71,85 @@ def square_part(matrix: Matrix, kept: tuple[int, ...]) -> Matrix:
     return Matrix(tuple(rows), matrix.denominator)
 
 
-def _minors_work(conclusion: Full, witness: RankMinors) -> int:
-    sizes = [min(block[0].shape) for block in conclusion.point.blocks]
-    return conclusion.point.field.degree * sum(rank_work(size, size) for size in sizes)
-
-
-@rule("points.md", work=_minors_work)
-def full_by_minors(conclusion: Full, witness: RankMinors) -> None:
+def ranks_work(conclusion: Full | IndependentNeurons, *_: object) -> int:
     point = conclusion.point
+    ranks = sum(rank_work(*shape) for shape in pairwise(point.architecture.widths))
+    return parts_work(point) + 3 * point.field.degree * ranks
+
+
+def _require_live_columns(matrices: list[Parts]) -> None:
+    for layer, matrix in enumerate(matrices):
+        require(layer == 0 or all(live_columns(matrix)), f"matrix {layer} has a zero column")
+
+
+@rule("points.md", kinds=EVERY_KIND, work=ranks_work)
+def full_by_minors(conclusion: Full, witness: RankMinors) -> None:
+    field, matrices = conclusion.point.field, linear_parts(conclusion.point)
     require(conclusion.holds, "minors cannot show that a parameter is not full")
-    require(len(witness.kept) == len(point.blocks), "it needs a minor for each matrix")
-    for layer, (block, kept) in enumerate(zip(point.blocks, witness.kept, strict=True)):
-        size, most = sorted(block[0].shape)
+    require(len(witness.kept) == len(matrices), "it needs a minor for each matrix")
+    for layer, (matrix, kept) in enumerate(zip(matrices, witness.kept, strict=True)):
+        size, most = sorted(matrix[0].shape)
         require(
             len(kept) == size and all(a < b for a, b in pairwise((-1, *kept, most))),
             f"the minor of matrix {layer} needs {size} increasing indices below {most}",
         )
-        minor = witness.reduction.of(point.field, tuple(square_part(part, kept) for part in block))
+        minor = witness.reduction.of(field, tuple(square_part(part, kept) for part in matrix))
         require(minor.rank() == size, f"the minor of matrix {layer} is singular")
-        require(layer == 0 or all(live_columns(block)), f"matrix {layer} has a zero column")
+    _require_live_columns(matrices)
 
 
 def _dependence_work(conclusion: Full, witness: Dependence) -> int:
     point = conclusion.point
     require(len(witness.vector) == point.field.degree, "the vector is over another field")
-    count = point.architecture.coordinates * point.field.degree
-    return arithmetic_work(point.field, count, point.bits + bits_of(witness.vector))
+    return point.field.degree * tables_work(point, extra_bits=bits_of(witness.vector))
 
 
-@rule("points.md", work=_dependence_work)
+@rule("points.md", kinds=EVERY_KIND, work=_dependence_work)
 def rank_deficient(conclusion: Full, witness: Dependence) -> None:
-    point = conclusion.point
+    field, matrices = conclusion.point.field, linear_parts(conclusion.point)
     require(not conclusion.holds, "a relation cannot show that a parameter is full")
-    require(0 <= witness.layer < len(point.blocks), "there is no such matrix")
-    matrix = table_of(point.field, point.blocks[witness.layer])
+    require(0 <= witness.layer < len(matrices), "there is no such matrix")
+    matrix = table_of(field, matrices[witness.layer])
     if len(matrix) > len(matrix[0]):
         matrix = transposed(matrix)
     require(witness.vector[0].shape == (1, len(matrix)), f"it needs {len(matrix)} coefficients")
-    vector = table_of(point.field, witness.vector)
+    vector = table_of(field, witness.vector)
     require(any(vector[0]), "the vector is 0")
-    require(not any(product(point.field, vector, matrix)[0]), "the vector is not a relation")
+    require(not any(product(field, vector, matrix)[0]), "the vector is not a relation")
 
 
-@rule("points.md")
+@rule("points.md", kinds=EVERY_KIND, work=lambda conclusion, _: parts_work(conclusion.point))
 def zero_column(conclusion: Full, witness: Neuron) -> None:
-    blocks = conclusion.point.blocks
+    matrices = linear_parts(conclusion.point)
     require(not conclusion.holds, "a zero column cannot show that a parameter is full")
-    require(0 <= witness.layer < len(blocks) - 1, "there is no such hidden layer")
-    live = live_columns(blocks[witness.layer + 1])
+    require(0 <= witness.layer < len(matrices) - 1, "there is no such hidden layer")
+    live = live_columns(matrices[witness.layer + 1])
     require(0 <= witness.neuron < len(live), "there is no such neuron")
     require(not live[witness.neuron], "the neuron has an outgoing weight")
+
+
+@rule("points.md", kinds=DENSE)
+def independent_when_full(conclusion: IndependentNeurons, full: Full) -> None:
+    require(full == Full(conclusion.point, True), "the premise must be that this point is full")
+    widths = conclusion.point.architecture.widths[:-1]
+    require(all(a >= b for a, b in pairwise(widths)), "a hidden layer is wider than its input")
+
+
+@rule("points.md", kinds=DENSE, work=ranks_work)
+def dual_bases(conclusion: IndependentNeurons, witness: DualBases) -> None:
+    field, matrices = conclusion.point.field, linear_parts(conclusion.point)
+    require(len(witness.vectors) == len(matrices) - 1, "it needs a basis for each hidden layer")
+    residues = witness.reduction.residues(field)
+    for layer, vectors in enumerate(witness.vectors):
+        height, width = matrices[layer][0].shape
+        require(
+            height <= width and has_shape(vectors, height, width),
+            f"matrix {layer} needs {height} independent vectors of length {width}",
+        )
+        values = witness.reduction.of(field, matrices[layer]).transpose()
+        identity = ([int(i == j) for j in range(height)] for i in range(height))
+        require(
+            residues.from_rows(vectors) * values == residues.matrix(height, height, identity),
+            f"the vectors are not dual to the rows of matrix {layer}",
+        )
+    _require_live_columns(matrices)

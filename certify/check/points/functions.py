@@ -8,6 +8,7 @@ from certify.check.points.linear import Reduction
 from certify.check.residues import Scalar
 from certify.check.rule import EVERY_KIND, rule
 from certify.model.errors import require
+from certify.model.limits import OBJECT_WORK
 from certify.model.point import Point
 from certify.model.points import SameFunction
 
@@ -31,7 +32,11 @@ def evaluate(point: Point, reduction: Reduction, values: tuple[int, ...]) -> lis
 
 
 def _evaluation_work(conclusion: SameFunction, witness: Disagreement) -> int:
-    return sum(jacobian_work(p.architecture, 1) for p in (conclusion.first, conclusion.second))
+    return sum(
+        jacobian_work(p.architecture, 1)
+        + p.architecture.coordinates * p.field.degree * (OBJECT_WORK + p.bits)
+        for p in (conclusion.first, conclusion.second)
+    )
 
 
 @rule("points.md", kinds=EVERY_KIND, work=_evaluation_work)

@@ -1,0 +1,108 @@
+"""Directions in a chart: those of symmetries, and those that a certificate lists."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise, permutations
+
+from certify.check.points.linear import Reduction, arithmetic_work
+from certify.check.residues import ResidueMatrix, rank_work
+from certify.model.architecture import Architecture
+from certify.model.errors import require
+from certify.model.field import Number
+from certify.model.layers import LowRank
+from certify.model.point import Parts, Point, Table, bits_of, parts_of, table_of
+
+Vector = dict[int, Number]
+"""A direction, by the numbers of its coordinates: from 0 through the blocks, row by row."""
+
+Rescaling = tuple[tuple[int, int, int], ...]
+"""Triples (factor, row, e): that neuron's input is multiplied by t^e."""
+
+
+@dataclass(frozen=True)
+class Direction:
+    coordinates: tuple[int, ...]
+    """Increasing numbers of coordinates. The others do not move."""
+    values: Parts
+    """One row: the speed of each."""
+
+    def bits(self, point: Point) -> int:
+        require(len(self.values) == point.field.degree, "a direction is over another field")
+        return bits_of(self.values)
+
+    def vector(self, point: Point) -> Vector:
+        ends = (-1, *self.coordinates, point.architecture.coordinates)
+        require(all(a < b for a, b in pairwise(ends)), "a direction's coordinates must increase")
+        require(self.values[0].shape == (1, len(ends) - 2), "each coordinate needs one value")
+        return dict(zip(self.coordinates, table_of(point.field, self.values)[0], strict=True))
+
+
+def block_starts(architecture: Architecture) -> list[int]:
+    return [0, *accumulate(factor.coordinates for factor in architecture.factors)]
+
+
+def as_blocks(architecture: Architecture, vector: Vector) -> list[Table]:
+    speeds = (vector.get(number, 0) for number in range(architecture.coordinates))
+    shapes = (factor.shape for factor in architecture.factors)
+    return [[[next(speeds) for _ in range(n)] for _ in range(m)] for m, n in shapes]
+
+
+def rescaling_vector(point: Point, rescaling: Rescaling) -> Vector:
+    """It must multiply each spanning matrix by a power of t, so that it acts on the chart."""
+    factors, starts = point.architecture.factors, block_starts(point.architecture)
+    require(
+        all(0 <= f < len(factors) - 1 and 0 <= row < factors[f].rows for f, row, _ in rescaling),
+        "only hidden neurons are rescaled",
+    )
+    rows = {(index, row): exponent for index, row, exponent in rescaling}
+    columns = {(index + 1, row): e * factors[index].degree for (index, row), e in rows.items()}
+    vector = {}
+    for index in {index for index, _ in (*rows, *columns)}:
+        values = (value for row in point.tables[index] for value in row)
+        for number, value in enumerate(values):
+            terms = factors[index].direction(number)
+            power, *others = {
+                rows.get((index, i), 0) - columns.get((index, j), 0) for i, j, _ in terms
+            }
+            require(not others, "a rescaling breaks a tie")
+            if power and value:
+                vector[starts[index] + number] = power * value
+    return vector
+
+
+def change_of_basis_vectors(point: Point) -> Iterator[Vector]:
+    """In a rank constraint U·V, row i of V gains row j, and column j of U loses column i."""
+    architecture, index = point.architecture, 0
+    starts = block_starts(architecture)
+    for layer in architecture.layers:
+        if isinstance(layer, LowRank):
+            inner, outer = point.tables[index : index + 2]
+            for i, j in permutations(range(layer.rank), 2):
+                gains = dict(enumerate(inner[j], starts[index] + i * len(inner[j])))
+                places = range(starts[index + 1] + j, starts[index + 2], len(outer[0]))
+                yield gains | {n: -row[i] for n, row in zip(places, outer, strict=True)}
+        index += 1 + isinstance(layer, LowRank)
+
+
+def symmetry_vectors(point: Point, rescalings: Sequence[Rescaling]) -> list[Vector]:
+    return [*(rescaling_vector(point, x) for x in rescalings), *change_of_basis_vectors(point)]
+
+
+def reduced_vectors(point: Point, reduction: Reduction, vectors: Sequence[Vector]) -> ResidueMatrix:
+    matrix = reduction.residues(point.field).zeros(len(vectors), point.architecture.coordinates)
+    for row, vector in enumerate(vectors):
+        if vector:
+            values = reduction.of(point.field, parts_of(point.field, [list(vector.values())]))
+            for column, value in zip(vector, values.entries(), strict=True):
+                matrix[row, column] = value
+    return matrix
+
+
+def vectors_work(point: Point, rescalings: Sequence[Rescaling], others: int = 0) -> int:
+    """Of `symmetry_vectors`, and of the rank of these and some others modulo a prime."""
+    architecture = point.architecture
+    count = len(rescalings) + sum(x.rank**2 for x in architecture.layers if isinstance(x, LowRank))
+    size = architecture.coordinates + sum(factor.terms for factor in architecture.factors)
+    longest = max((e.bit_length() for x in rescalings for _, _, e in x), default=0)
+    work = arithmetic_work(point.field, (count + 1) * size, 2 * point.bits + longest + 64)
+    return work + rank_work(count + others, architecture.coordinates)

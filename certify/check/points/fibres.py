@@ -1,0 +1,152 @@
+"""Whether a fibre of Φ is one orbit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from certify.check.points.linear import Reduction, elimination_work, rank
+from certify.check.points.matrices import DENSE, linear_parts, parts_work
+from certify.check.residues import Residues, Scalar, rank_work
+from certify.check.rule import EVERY_KIND, rule
+from certify.model.dimension import DimensionAtMost
+from certify.model.errors import require
+from certify.model.forms import capped_monomial_count
+from certify.model.limits import MAX_DIMENSION, OBJECT_WORK
+from certify.model.point import Point, table_of
+from certify.model.points import (
+    GoodPoint,
+    Identifiable,
+    IndependentNeurons,
+    SameFunction,
+    SameOrbit,
+)
+
+KRUSKAL = (
+    "Kruskal's theorem for tensors of any order (Sidiropoulos and Bro, On the uniqueness of "
+    "multilinear decomposition of N-way arrays, 2000)"
+)
+
+
+@dataclass(frozen=True)
+class Slice:
+    """The Hessian of `functional` · f, at `input`."""
+
+    functional: tuple[int, ...]
+    input: tuple[int, ...]
+
+    def require_fits(self, inputs: int, outputs: int) -> None:
+        require(
+            (len(self.input), len(self.functional)) == (inputs, outputs),
+            f"a slice needs an input of length {inputs} and a functional of length {outputs}",
+        )
+
+
+@dataclass(frozen=True)
+class Pencil:
+    reduction: Reduction
+    slices: tuple[Slice, Slice]
+    """Each neuron has a non-zero weight in the first, and its own ratio between the two."""
+
+
+@dataclass(frozen=True)
+class KruskalRanks:
+    reduction: Reduction
+    rows: int
+    """Any this many rows of the first matrix are independent."""
+    columns: int
+    """Any this many columns of the second are."""
+
+
+def _require_shallow(conclusion: Identifiable) -> None:
+    require(conclusion.holds, "it cannot show that a point is not identifiable")
+    require(len(conclusion.point.architecture.degrees) == 1, "it needs one hidden layer")
+
+
+def slice_weights(point: Point, witness: Pencil) -> list[list[Scalar]]:
+    """For each slice and each neuron, functional(c_i) · l_i(input)^(r − 2)."""
+    architecture, residues = point.architecture, witness.reduction.residues(point.field)
+    hidden = architecture.layers[0]
+    first, second = (witness.reduction.of(point.field, block) for block in point.blocks)
+    weights = []
+    for piece in witness.slices:
+        piece.require_fits(architecture.inputs, architecture.outputs)
+        values = first * residues.from_rows([piece.input + (1,) * hidden.bias]).transpose()
+        factors = (residues.from_rows([piece.functional]) * second).entries()[: hidden.width]
+        pairs = zip(factors, values.entries(), strict=True)
+        weights.append([factor * value ** (hidden.degree - 2) for factor, value in pairs])
+    return weights
+
+
+@rule("fibres.md", kinds=DENSE, least_degree=2, work=lambda c, *_: 2 * parts_work(c.point))
+def distinct_ratios(conclusion: Identifiable, witness: Pencil, premise: IndependentNeurons) -> None:
+    _require_shallow(conclusion)
+    require(premise.point == conclusion.point, "the premise is about another point")
+    first, second = slice_weights(conclusion.point, witness)
+    require(all(first), "a neuron vanishes in the first slice")
+    ratios = {int(b * a**-1) for a, b in zip(first, second, strict=True)}
+    require(len(ratios) == len(first), "two neurons have the same ratio")
+
+
+def has_kruskal_rank(residues: Residues, vectors: Sequence[Sequence[Scalar]], size: int) -> bool:
+    return all(residues.from_rows(some).rank() == size for some in combinations(vectors, size))
+
+
+def kruskal_work(conclusion: Identifiable, witness: KruskalRanks) -> int:
+    _require_shallow(conclusion)
+    inputs, width, outputs = conclusion.point.architecture.widths
+    work = 2 * parts_work(conclusion.point)
+    for size, length in ((witness.rows, inputs), (witness.columns, outputs)):
+        require(1 <= size <= min(width, length), "a Kruskal rank is out of range")
+        subsets = capped_monomial_count(size + 1, width - size, MAX_DIMENSION)
+        work += subsets * (rank_work(size, length) + (20 + 4 * size) * OBJECT_WORK)
+    return work
+
+
+@rule("fibres.md", least_degree=2, work=kruskal_work, cited=KRUSKAL)
+def kruskal(conclusion: Identifiable, witness: KruskalRanks) -> None:
+    point, reduction = conclusion.point, witness.reduction
+    hidden, residues = point.architecture.layers[0], reduction.residues(point.field)
+    require(
+        hidden.degree * (witness.rows - 1) + witness.columns >= 2 * hidden.width,
+        "Kruskal's inequality fails",
+    )
+    first, second = (reduction.of(point.field, block) for block in point.blocks)
+    require(has_kruskal_rank(residues, first.tolist(), witness.rows), "some rows are dependent")
+    require(
+        has_kruskal_rank(residues, second.transpose().tolist(), witness.columns),
+        "some columns are dependent",
+    )
+
+
+@rule("fibres.md", kinds=EVERY_KIND)
+def single_layer(conclusion: Identifiable) -> None:
+    require(conclusion.holds, "it cannot show that a point is not identifiable")
+    require(not conclusion.point.architecture.degrees, "the network has a hidden layer")
+
+
+@rule("fibres.md", kinds=EVERY_KIND)
+def second_orbit(conclusion: Identifiable, function: SameFunction, orbit: SameOrbit) -> None:
+    point, other = conclusion.point, function.second
+    require(not conclusion.holds, "a second orbit cannot show that a point is identifiable")
+    require(other.architecture == point.architecture, "the second point has another architecture")
+    require(function == SameFunction(point, other, True), "it needs the same function")
+    require(orbit == SameOrbit(point, other, False), "it needs different orbits")
+
+
+def large_fibres_work(conclusion: Identifiable | GoodPoint, bound: DimensionAtMost) -> int:
+    point = conclusion.point
+    inputs, width = point.architecture.widths[:2]
+    if bound.architecture.inputs == inputs:
+        return 0
+    return elimination_work(point.field, width, inputs, point.bits)
+
+
+@rule("fibres.md", kinds=DENSE, work=large_fibres_work)
+def large_fibres(conclusion: Identifiable | GoodPoint, bound: DimensionAtMost) -> None:
+    point, narrow = conclusion.point, bound.architecture
+    require(not conclusion.holds, "large fibres can only refute")
+    require(narrow.layers == point.architecture.layers, "the bound is for other layers")
+    if narrow.inputs != point.architecture.inputs:
+        used = rank(point.field, table_of(point.field, linear_parts(point)[0]))
+        require(used <= narrow.inputs < point.architecture.inputs, "the inputs do not fit")
+    require(narrow.coordinates - bound.value > narrow.neurons, "the fibres may be orbits")

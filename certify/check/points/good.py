@@ -1,0 +1,96 @@
+"""Good parameters: the kernel of dΦ against the directions of the symmetries."""
+
+from dataclasses import dataclass
+
+from certify.check.points.directions import (
+    Direction,
+    Rescaling,
+    as_blocks,
+    reduced_vectors,
+    symmetry_vectors,
+    vectors_work,
+)
+from certify.check.points.expansion import Expansion, expansion_size
+from certify.check.points.linear import Reduction
+from certify.check.points.matrices import DENSE, affine_tables, weight_bits, weight_count
+from certify.check.points.stabiliser import Weight, is_tangent, tangent_work
+from certify.check.rule import EVERY_KIND, rule
+from certify.model.errors import require
+from certify.model.field import Number
+from certify.model.layers import Masked
+from certify.model.point import Point, Table
+from certify.model.points import GoodPoint, KernelDimension, StabiliserDimension
+
+WEIGHTS_ARE_COORDINATES = DENSE | {Masked.kind}
+
+
+@dataclass(frozen=True)
+class Rescalings:
+    reduction: Reduction
+    rescalings: tuple[Rescaling, ...]
+    """With the changes of basis inside rank constraints, they span the kernel."""
+
+
+@rule("kernel.md", kinds=WEIGHTS_ARE_COORDINATES)
+def good_by_kernel(
+    conclusion: GoodPoint, kernel: KernelDimension, stabiliser: StabiliserDimension
+) -> None:
+    point = conclusion.point
+    require(kernel.point == point == stabiliser.point, "a premise is about another point")
+    orbit = point.architecture.neurons - stabiliser.value
+    require(conclusion.holds == (kernel.value == orbit), "the two dimensions say the opposite")
+
+
+def _symmetries_work(conclusion: GoodPoint, witness: Rescalings, kernel: KernelDimension) -> int:
+    return vectors_work(conclusion.point, witness.rescalings)
+
+
+@rule("kernel.md", kinds=EVERY_KIND, work=_symmetries_work)
+def good_by_symmetries(conclusion: GoodPoint, witness: Rescalings, kernel: KernelDimension) -> None:
+    point = conclusion.point
+    require(
+        conclusion == GoodPoint(kernel.point, True), "it shows that the premise's point is good"
+    )
+    vectors = reduced_vectors(point, witness.reduction, symmetry_vectors(point, witness.rescalings))
+    require(vectors.rank() >= kernel.value, "the symmetries span less than the kernel")
+
+
+def moved_blocks(point: Point, direction: list[Table], step: int) -> list[Table]:
+    return [
+        [[w + step * v for w, v in zip(*rows, strict=True)] for rows in zip(*pair, strict=True)]
+        for pair in zip(point.tables, direction, strict=True)
+    ]
+
+
+def velocity_of(point: Point, direction: list[Table]) -> dict[Weight, Number]:
+    """Twice the speed of each weight: the chart has degree at most 2, so a difference is exact."""
+    ahead, behind = (
+        affine_tables(point.architecture, point.field, moved_blocks(point, direction, step))
+        for step in (1, -1)
+    )
+    return {
+        (index, i, j): entry - behind[index][i][j]
+        for index, table in enumerate(ahead)
+        for i, row in enumerate(table)
+        for j, entry in enumerate(row)
+    }
+
+
+def direction_work(conclusion: GoodPoint, witness: Direction) -> int:
+    point = conclusion.point
+    bits = point.bits + witness.bits(point)
+    work = 3 * expansion_size(point.architecture, point.field, bits)[0]
+    speed_bits = 2 * (bits + weight_bits(point))
+    return work + 2 * tangent_work(point, speed_bits, weight_count(point.architecture))
+
+
+@rule("kernel.md", kinds=EVERY_KIND, work=direction_work)
+def extra_direction(conclusion: GoodPoint, witness: Direction) -> None:
+    point = conclusion.point
+    require(not conclusion.holds, "one direction cannot show that a point is good")
+    direction = as_blocks(point.architecture, witness.vector(point))
+    require(not any(Expansion.of(point).differential(direction)), "it is not in the kernel")
+    require(
+        not is_tangent(point, velocity_of(point, direction)),
+        "the direction is tangent to the orbit",
+    )

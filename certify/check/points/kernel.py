@@ -1,0 +1,113 @@
+"""The dimension of ker dΦ: by a formula if the neurons are independent, else by a basis."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import comb, gcd
+
+from certify.check.dimension.minor import Minor, minor, minor_work
+from certify.check.points.directions import (
+    Direction,
+    Rescaling,
+    reduced_vectors,
+    symmetry_vectors,
+    vectors_work,
+)
+from certify.check.points.expansion import Expansion, partials_work
+from certify.check.points.linear import Reduction, arithmetic_work, direction_of, transposed
+from certify.check.points.matrices import DENSE, linear_parts
+from certify.check.rule import EVERY_KIND, rule
+from certify.model.dimension import RankAtLeast
+from certify.model.errors import require
+from certify.model.field import RATIONALS, NumberField
+from certify.model.parameter import Matrix, Parameter
+from certify.model.point import Parts, Point, table_of
+from certify.model.points import IndependentNeurons, KernelDimension
+
+
+@dataclass(frozen=True)
+class KernelBasis:
+    minor: Minor
+    """Of the size that the kernel leaves for the rank, at the reduced point."""
+    root: int
+    """The image of θ modulo the minor's prime."""
+    rescalings: tuple[Rescaling, ...]
+    directions: tuple[Direction, ...]
+    """With the rescalings and the changes of basis inside rank constraints, they span."""
+
+
+def parallel_columns(field: NumberField, matrix: Parts) -> list[list[int]]:
+    """The columns, grouped by direction. None of them may be 0."""
+    classes = defaultdict(list)
+    if field == RATIONALS:
+        for number, column in enumerate(zip(*matrix[0].rows, strict=True)):
+            content = gcd(*column) * (1 if next(filter(None, column), 1) > 0 else -1)
+            classes[tuple(entry // (content or 1) for entry in column)].append(number)
+    else:
+        for number, entries in enumerate(transposed(table_of(field, matrix))):
+            classes[direction_of(entries)].append(number)
+    return list(classes.values())
+
+
+def rotation_classes(point: Point) -> Iterator[tuple[int, list[int]]]:
+    """Each hidden layer of degree 2, with each class of neurons that have parallel columns."""
+    matrices = linear_parts(point)
+    for index, degree in enumerate(point.architecture.degrees):
+        if degree == 2:
+            yield from ((index, c) for c in parallel_columns(point.field, matrices[index + 1]))
+
+
+def _formula_work(conclusion: KernelDimension, premise: IndependentNeurons) -> int:
+    point = conclusion.point
+    return arithmetic_work(point.field, point.architecture.coordinates, point.bits)
+
+
+@rule("kernel.md", kinds=DENSE, least_degree=2, work=_formula_work)
+def kernel_formula(conclusion: KernelDimension, premise: IndependentNeurons) -> None:
+    point = conclusion.point
+    require(premise.point == point, "the premise is about another point")
+    rotations = sum(comb(len(neurons), 2) for _, neurons in rotation_classes(point))
+    require(
+        conclusion.value == point.architecture.neurons + rotations,
+        "it is not the number of hidden neurons and rotations",
+    )
+
+
+def reduced_parameter(point: Point, reduction: Reduction) -> Parameter:
+    """Integer coordinates that agree with the point's modulo the prime."""
+    blocks = (reduction.of(point.field, block).tolist() for block in point.blocks)
+    matrices = (Matrix(tuple(tuple(map(int, row)) for row in block)) for block in blocks)
+    return Parameter(point.architecture, tuple(matrices))
+
+
+def basis_work(conclusion: KernelDimension, witness: KernelBasis) -> int:
+    point, directions = conclusion.point, witness.directions
+    work = minor_work(point.architecture, point.architecture.coordinates - conclusion.value)
+    work += vectors_work(point, witness.rescalings, len(directions))
+    if directions:
+        moved = sum(len(direction.coordinates) for direction in directions)
+        work += partials_work(point, moved, max(direction.bits(point) for direction in directions))
+    return work
+
+
+@rule("kernel.md", kinds=EVERY_KIND, work=basis_work)
+def kernel_basis(conclusion: KernelDimension, witness: KernelBasis) -> None:
+    point, reduction = conclusion.point, Reduction(witness.minor.modulus, witness.root)
+    if rank := point.architecture.coordinates - conclusion.value:
+        minor.check(RankAtLeast(reduced_parameter(point, reduction), rank), witness.minor)
+    extra = [direction.vector(point) for direction in witness.directions]
+    vectors = symmetry_vectors(point, witness.rescalings) + extra
+    require(
+        reduced_vectors(point, reduction, vectors).rank() >= conclusion.value,
+        "the directions span less than the kernel",
+    )
+    if extra:
+        expansion = Expansion.of(point)
+        ring, partials = expansion.ring, list(expansion.partials())
+        for number, vector in enumerate(extra):
+            speeds = list(map(ring.constant, vector.values()))
+            outputs = zip(*(partials[coordinate] for coordinate in vector), strict=True)
+            require(
+                not any(ring.dot(speeds, output) for output in outputs),
+                f"direction {number} is not in the kernel",
+            )

@@ -1,0 +1,172 @@
+"""Tells orbits apart, by a normal form modulo a prime.
+
+From the input on, each row is scaled to start with 1, and the rows are sorted. A neuron that no
+path reaches is *free*: nothing fixes its scale, so only the direction of its column is kept.
+Neurons with equal keys can be ordered in several ways, and each way is one tie-break.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from certify.check.points.fullness import support
+from certify.check.points.linear import Reduction
+from certify.check.points.matrices import affine_parts, parts_work, weight_count
+from certify.check.rule import EVERY_KIND, rule
+from certify.model.errors import require
+from certify.model.limits import MAX_OBJECTS, OBJECT_WORK, within
+from certify.model.point import Point
+from certify.model.points import SameOrbit, TrivialStabiliser
+
+MOST_TIE_BREAKS = 2**40
+
+Integers = list[list[int]]
+
+
+@dataclass(frozen=True)
+class TieBreaks:
+    reduction: Reduction
+    """It must leave every non-zero weight non-zero."""
+    count: int
+    """The number of tie-breaks of the last point."""
+
+
+class NormalForm(NamedTuple):
+    keys: list[Any]
+    """The normal form itself."""
+    reached: list[list[int]]
+    """For each hidden layer, the neurons that a path reaches, in their normal order."""
+    free: list[list[int]]
+    """The others, in the order of their keys."""
+    tie_breaks: int
+    twins: bool
+    """Whether two neurons of the last hidden layer are equal up to rescaling."""
+
+
+class Reduced:
+    """A point's weight matrices modulo a prime."""
+
+    def __init__(self, point: Point, reduction: Reduction) -> None:
+        self._layers, self._prime = point.architecture.layers, reduction.modulus
+        self._inputs = point.architecture.inputs
+        self._matrices: list[Integers] = []
+        for parts in affine_parts(point):
+            rows = [list(map(int, row)) for row in reduction.of(point.field, parts).tolist()]
+            require(
+                [list(map(bool, row)) for row in rows] == support(parts),
+                "a weight vanishes modulo the prime",
+            )
+            self._matrices.append(rows)
+
+    def _times(self, vector: Sequence[int], scale: int) -> list[int]:
+        return [entry * scale % self._prime for entry in vector]
+
+    def _direction(self, vector: Sequence[int]) -> list[int]:
+        return self._times(vector, pow(next(filter(None, vector), 1), -1, self._prime))
+
+    def _neuron_key(self, index: int, neuron: int, row: list[int], power: int) -> tuple[Any, ...]:
+        column = [weights[neuron] for weights in self._matrices[index + 1]]
+        if index + 2 == len(self._layers):
+            return self._direction(row), self._times(column, power)
+        return self._direction(row), column.count(0)
+
+    def normal_form(self, tie_break: int = 0) -> NormalForm:
+        prime, last = self._prime, len(self._layers) - 1
+        keys: list[Any] = []
+        orders: tuple[Integers, Integers] = ([], [])
+        count, twins = 1, False
+        scales, free = dict.fromkeys(range(self._inputs), 1), list[int]()
+        for index, (layer, matrix) in enumerate(zip(self._layers, self._matrices, strict=True)):
+            scales |= {len(matrix[0]) - 1: 1} if layer.bias else {}
+            rows = [[row[j] * scale % prime for j, scale in scales.items()] for row in matrix]
+            leads = {i: next(filter(None, row)) for i, row in enumerate(rows) if any(row)}
+            if index == last:
+                keys.append(rows)
+                leads = dict.fromkeys(range(layer.width), 1)
+                order = list(leads)
+            else:
+                powers = {i: pow(lead, layer.degree, prime) for i, lead in leads.items()}
+                named = {i: self._neuron_key(index, i, rows[i], powers[i]) for i in leads}
+                order = []
+                for _, group in groupby(sorted(named, key=named.__getitem__), named.__getitem__):
+                    tied = list(group)
+                    if index + 1 == last and not free:
+                        twins |= len(tied) > 1
+                        order += tied
+                        continue
+                    while tied:
+                        count = min(count * len(tied), MOST_TIE_BREAKS)
+                        tie_break, place = divmod(tie_break, len(tied))
+                        order.append(tied.pop(place))
+                keys.append([named[i] for i in order])
+                scales = {i: powers[i] for i in order}
+            if index:
+                inverses = [(i, pow(leads[i], -1, prime)) for i in order]
+                described = sorted((self._free_key(index, j, inverses), j) for j in free)
+                keys.append([key for key, _ in described])
+                orders[1].append([j for _, j in described])
+            if index < last:
+                orders[0].append(order)
+                free = [i for i in range(layer.width) if i not in leads]
+        return NormalForm(keys, *orders, count, twins)
+
+    def _free_key(self, index: int, neuron: int, rows: list[tuple[int, int]]) -> tuple[Any, ...]:
+        column = [weights[neuron] for weights in self._matrices[index]]
+        direction = self._direction([column[i] * scale % self._prime for i, scale in rows])
+        return direction, column.count(0), self._matrices[index - 1][neuron].count(0)
+
+
+def normal_forms_work(point: Point, count: int) -> int:
+    entries = weight_count(point.architecture) + 100 * point.architecture.neurons
+    within(4 * entries, MAX_OBJECTS, "the number of values held for a normal form")
+    return parts_work(point) + (2 + max(count, 0)) * entries * OBJECT_WORK
+
+
+def _all_forms(point: Point, witness: TieBreaks) -> Iterator[NormalForm]:
+    reduced = Reduced(point, witness.reduction)
+    require(
+        reduced.normal_form().tie_breaks == witness.count < MOST_TIE_BREAKS,
+        "the number of tie-breaks is wrong",
+    )
+    return map(reduced.normal_form, range(witness.count))
+
+
+def _work(conclusion: SameOrbit, witness: TieBreaks) -> int:
+    first = normal_forms_work(conclusion.first, 0)
+    return first + normal_forms_work(conclusion.second, witness.count)
+
+
+@rule("orbits.md", kinds=EVERY_KIND, work=_work)
+def different_normal_forms(conclusion: SameOrbit, witness: TieBreaks) -> None:
+    require(not conclusion.holds, "normal forms modulo a prime cannot show that orbits are equal")
+    first = Reduced(conclusion.first, witness.reduction).normal_form().keys
+    require(
+        all(form.keys != first for form in _all_forms(conclusion.second, witness)),
+        "the two points have a normal form in common",
+    )
+
+
+@rule("orbits.md", kinds=EVERY_KIND)
+def different_architectures(conclusion: SameOrbit) -> None:
+    require(not conclusion.holds, "it cannot show that orbits are equal")
+    require(
+        conclusion.first.architecture != conclusion.second.architecture,
+        "the architectures are equal",
+    )
+
+
+def _rigid_work(conclusion: TrivialStabiliser, witness: TieBreaks) -> int:
+    return normal_forms_work(conclusion.point, witness.count)
+
+
+@rule("orbits.md", kinds=EVERY_KIND, work=_rigid_work)
+def rigid_normal_form(conclusion: TrivialStabiliser, witness: TieBreaks) -> None:
+    require(conclusion.holds, "normal forms cannot show that a stabiliser is not trivial")
+    forms = _all_forms(conclusion.point, witness)
+    first = next(forms)
+    require(not any(first.free), "a hidden neuron is reached by no path")
+    require(
+        not first.twins and all(form.keys != first.keys for form in forms),
+        "a permutation keeps the normal form",
+    )

@@ -1,0 +1,148 @@
+"""Permutations and rescalings of hidden neurons, applied exactly."""
+
+from dataclasses import dataclass
+
+from certify.check.points.linear import elimination_work, rank
+from certify.check.points.matrices import tables_work, weight_tables
+from certify.check.rule import EVERY_KIND, rule
+from certify.model.errors import require
+from certify.model.field import Number, NumberField
+from certify.model.layers import Convolution, Factor, Layer, Masked, Tied
+from certify.model.point import Parts, Point, bits_of, table_of
+from certify.model.points import SameFunction, SameOrbit, TrivialStabiliser
+
+Move = tuple[int, Number]
+"""The old neuron that a new one comes from, and a number that it is multiplied by."""
+
+
+@dataclass(frozen=True)
+class Symmetry:
+    """The new neuron i of a hidden layer has λ times the input of an old neuron."""
+
+    sources: tuple[tuple[int, ...], ...]
+    """For each hidden layer, the old neuron behind each new one."""
+    scales: tuple[Parts, ...]
+    """For each hidden layer, one row: each new neuron's λ. If its incoming weights are all 0 and
+    not tied, only λ^r matters, and that is given instead."""
+
+
+def has_ties(layer: Layer) -> bool:
+    return isinstance(layer, Tied | Convolution)
+
+
+def symmetry_work(point: Point, field: NumberField, scale_bits: int) -> int:
+    architecture = point.architecture
+    grown = (scale_bits + field.degree * field.bits) * (max(architecture.degrees, default=0) + 1)
+    work = 2 * tables_work(point, field, grown * field.degree)
+    for layer, sources in zip(architecture.layers, architecture.widths[:-1], strict=True):
+        if has_ties(layer):
+            (factor,) = layer.factors(sources)
+            entries = min(2 * factor.terms, factor.rows * factor.columns)
+            tied = max(c.bit_length() for matrix in factor.basis or () for _, _, c in matrix)
+            work += elimination_work(field, 2 * factor.coordinates, entries, grown + tied)
+    return work
+
+
+def _preserves(field: NumberField, factor: Factor, rows: list[Move], columns: list[Move]) -> bool:
+    new_row = {old: (new, scale) for new, (old, scale) in enumerate(rows)}
+    new_column = {old: (new, scale) for new, (old, scale) in enumerate(columns)}
+    basis: list[dict[tuple[int, int], Number]] = []
+    images: list[dict[tuple[int, int], Number]] = []
+    for terms in factor.basis or ():
+        basis.append({})
+        images.append({})
+        for row, column, coefficient in terms:
+            (i, left), (j, right) = new_row[row], new_column[column]
+            basis[-1][row, column] = basis[-1].get((row, column), 0) + coefficient
+            images[-1][i, j] = images[-1].get((i, j), 0) + coefficient * left * right
+    places = sorted(set().union(*basis, *images))
+    table = [[matrix.get(place, 0) for place in places] for matrix in basis + images]
+    return rank(field, table) == rank(field, table[: len(basis)])
+
+
+def require_carries(symmetry: Symmetry, first: Point, second: Point, field: NumberField) -> None:
+    architecture = first.architecture
+    require(architecture == second.architecture, "the two architectures differ")
+    hidden = len(architecture.degrees)
+    require(len(symmetry.sources) == len(symmetry.scales) == hidden, "it needs each hidden layer")
+    columns: list[Move] = [(j, 1) for j in range(architecture.inputs)]
+    pairs = zip(weight_tables(first), weight_tables(second), strict=True)
+    for index, (layer, (old, new)) in enumerate(zip(architecture.layers, pairs, strict=True)):
+        rows: list[Move] = [(i, 1) for i in range(layer.width)]
+        if index < hidden:
+            sources, scales = symmetry.sources[index], symmetry.scales[index]
+            require(sorted(sources) == list(range(layer.width)), "the sources are no permutation")
+            require(scales[0].shape == (1, layer.width), "it needs a scale for each neuron")
+            rows = list(zip(sources, table_of(field, scales)[0], strict=True))
+            require(all(scale for _, scale in rows), "a scale is 0")
+        factor = layer.factors(len(columns))[0]
+        columns += [(len(columns), 1)] * layer.bias
+        require(
+            new == [[left * old[i][j] * right for j, right in columns] for i, left in rows],
+            f"the symmetry does not carry matrix {index} to its counterpart",
+        )
+        if isinstance(layer, Masked):
+            kept = [tuple(layer.mask[i][j] for j, _ in columns[: factor.sources]) for i, _ in rows]
+            require(tuple(kept) == layer.mask, "the symmetry does not preserve a mask")
+        if has_ties(layer):
+            require(_preserves(field, factor, rows, columns), "the symmetry breaks a tie")
+        if index < hidden:
+            columns = [
+                (i, scale ** -(layer.degree if has_ties(layer) or any(old[i]) else 1))
+                for i, scale in rows
+            ]
+
+
+def _scale_bits(field: NumberField, symmetry: Symmetry) -> int:
+    require(
+        all(len(scales) == field.degree for scales in symmetry.scales),
+        "the scales are over another field",
+    )
+    return max(map(bits_of, symmetry.scales), default=0)
+
+
+def _orbit_work(conclusion: SameOrbit, witness: Symmetry) -> int:
+    field = conclusion.field
+    work = symmetry_work(conclusion.first, field, _scale_bits(field, witness))
+    return work + tables_work(conclusion.second)
+
+
+@rule("orbits.md", kinds=EVERY_KIND, work=_orbit_work)
+def carried_by(conclusion: SameOrbit, witness: Symmetry) -> None:
+    require(conclusion.holds, "a symmetry cannot show that two orbits differ")
+    require_carries(witness, conclusion.first, conclusion.second, conclusion.field)
+
+
+def _fixing_work(conclusion: TrivialStabiliser, witness: Symmetry) -> int:
+    return _orbit_work(SameOrbit(conclusion.point, conclusion.point, True), witness)
+
+
+@rule("orbits.md", kinds=EVERY_KIND, work=_fixing_work)
+def fixed_by(conclusion: TrivialStabiliser, witness: Symmetry) -> None:
+    point = conclusion.point
+    require(not conclusion.holds, "a symmetry cannot show that a stabiliser is trivial")
+    require_carries(witness, point, point, point.field)
+    layers = zip(point.architecture.layers, weight_tables(point), strict=True)
+    require(
+        any(list(sources) != sorted(sources) for sources in witness.sources)
+        or any(s != 1 for scales in witness.scales for s in table_of(point.field, scales)[0])
+        or any(x.degree > 1 and not has_ties(x) and not all(map(any, w)) for x, w in layers),
+        "the symmetry is the identity",
+    )
+
+
+@rule("orbits.md", kinds=EVERY_KIND)
+def orbit_keeps_function(conclusion: SameFunction, orbit: SameOrbit) -> None:
+    require(
+        conclusion.holds and orbit == SameOrbit(conclusion.first, conclusion.second, True),
+        "it carries the same orbit to the same function, for one pair",
+    )
+
+
+@rule("orbits.md", kinds=EVERY_KIND)
+def function_separates_orbits(conclusion: SameOrbit, function: SameFunction) -> None:
+    require(
+        not conclusion.holds
+        and function == SameFunction(conclusion.first, conclusion.second, False),
+        "it carries different functions to different orbits, for one pair",
+    )

@@ -1,0 +1,146 @@
+"""Finds the kernel of dΦ at a point, and decides whether the point is good."""
+
+from collections.abc import Iterator
+from itertools import islice
+from math import comb, gcd
+
+import numpy as np
+
+from certify.check.dimension.counting import capped_ambient
+from certify.check.dimension.minor import Minor, minor_work
+from certify.check.points import good, kernel
+from certify.check.points.directions import (
+    Direction,
+    Vector,
+    reduced_vectors,
+    symmetry_vectors,
+    vectors_work,
+)
+from certify.check.points.expansion import Expansion, expansion_size, partials_work
+from certify.check.points.good import Rescalings
+from certify.check.points.kernel import KernelBasis, reduced_parameter, rotation_classes
+from certify.check.points.linear import (
+    Reduction,
+    arithmetic_work,
+    elimination_work,
+    product,
+    transposed,
+)
+from certify.model.point import Point, parts_of
+from certify.model.points import GoodPoint, KernelDimension
+from certify.search.doubles import MAX_PRIME
+from certify.search.echelon import pivots
+from certify.search.jacobian import Jacobian
+from certify.search.minor import as_rows
+from certify.search.points import linear
+from certify.search.points.attempts import Budget, Undecided
+from certify.search.points.rescalings import rescalings
+from certify.search.proof import Proof
+from certify.search.randomness import Stream
+
+_PRIMES = 4
+_SPARE_SAMPLES = 8
+
+
+def find_kernel(point: Point, independent: Proof | None, budget: Budget) -> Proof:
+    """Prove `KernelDimension`."""
+    architecture = point.architecture
+    if independent is not None and min(architecture.degrees, default=2) >= 2:
+        rotations = sum(comb(len(neurons), 2) for _, neurons in rotation_classes(point))
+        claim = KernelDimension(point, architecture.neurons + rotations)
+        return budget.afford(Proof(kernel.kernel_formula, claim, (independent,)))
+    # The least that a minor can cost, before anything of the network's size is built.
+    budget.spend(minor_work(architecture, architecture.neurons + 1), "the rank of dΦ")
+    candidates = rescalings(architecture, budget)
+    budget.spend(vectors_work(point, candidates), "the directions of the symmetries")
+    symmetries = symmetry_vectors(point, candidates)
+    for reduction in islice(_reductions(point), _PRIMES):
+        kept = _independent(point, reduction, symmetries)
+        minor = _largest_minor(point, reduction, architecture.coordinates - len(kept), budget)
+        value, extra = architecture.coordinates - len(minor.columns), []
+        if value > len(kept):
+            vectors = symmetries + _exact_kernel(point, reduction, len(minor.columns), budget)
+            budget.spend(vectors_work(point, (), len(vectors)), "choosing a basis of the kernel")
+            extra = [vectors[n] for n in _independent(point, reduction, vectors)[len(kept) :]]
+        if len(kept) + len(extra) == value:
+            used = tuple(candidates[n] for n in kept if n < len(candidates))
+            directions = tuple(as_direction(point, vector) for vector in extra)
+            witness = KernelBasis(minor, reduction.root, used, directions)
+            proof = Proof(kernel.kernel_basis, KernelDimension(point, value), witness=witness)
+            return budget.afford(proof)
+    raise Undecided(f"dΦ lost rank modulo each of {_PRIMES} primes")
+
+
+def as_direction(point: Point, vector: Vector) -> Direction:
+    return Direction(tuple(vector), parts_of(point.field, [list(vector.values())]))
+
+
+def _reductions(point: Point) -> Iterator[Reduction]:
+    """Modulo these, no power takes only a few values."""
+    for reduction in linear.reductions(point, below=MAX_PRIME):
+        if all(gcd(r, reduction.modulus - 1) <= 16 for r in point.architecture.degrees):
+            yield reduction
+
+
+def _independent(point: Point, reduction: Reduction, vectors: list[Vector]) -> list[int]:
+    return linear.pivot_columns(reduced_vectors(point, reduction, vectors).transpose())
+
+
+def _largest_minor(point: Point, reduction: Reduction, most: int, budget: Budget) -> Minor:
+    architecture, prime = point.architecture, reduction.modulus
+    samples = capped_ambient(architecture, most) + _SPARE_SAMPLES
+    budget.spend(minor_work(architecture, samples), "the rank of dΦ")
+    stream = Stream(f"kernel {point.digest} {prime}")
+    inputs = stream.integers(1, prime, samples, architecture.inputs)
+    functionals = stream.integers(1, prime, samples, architecture.outputs)
+    blocks = [np.array(block.rows) for block in reduced_parameter(point, reduction).blocks]
+    jacobian = Jacobian(prime, architecture.factors, blocks, inputs, functionals)
+    found = pivots(jacobian.blocks(), prime, enough=samples - _SPARE_SAMPLES)
+    kept, columns = np.sort(found.columns), tuple(sorted(found.rows.tolist()))
+    return Minor(prime, as_rows(inputs[kept]), as_rows(functionals[kept]), columns)
+
+
+def _exact_kernel(point: Point, reduction: Reduction, rank: int, budget: Budget) -> list[Vector]:
+    """A basis, with no denominator that the prime divides; none if the rank is not `rank`."""
+    architecture, field, size = point.architecture, point.field, point.architecture.coordinates
+    _, terms, bits = expansion_size(architecture, field, point.bits)
+    work = partials_work(point, 0, 0) + elimination_work(field, rank + 1, size, bits)
+    work += arithmetic_work(field, size * (size - rank + 2 * architecture.outputs * terms), bits)
+    budget.spend(work, "expanding dΦ")
+    expansion = Expansion.of(point)
+    table = transposed(expansion.ring.coefficient_table(list(expansion.partials())))
+    reduced = reduction.of(field, parts_of(field, table))
+    rows = [table[n] for n in linear.pivot_columns(reduced.transpose())]
+    if len(rows) != rank:
+        return []
+    vectors = linear.kernel(field, rows or [[0] * size])
+    # The rank over the field may exceed that modulo the prime.
+    if any(map(any, product(field, vectors, transposed(table)))):
+        return []
+    if any(part.denominator % reduction.modulus == 0 for part in parts_of(field, vectors)):
+        return []
+    return [{n: entry for n, entry in enumerate(vector) if entry} for vector in vectors]
+
+
+def decide_good(kernel: Proof, stabiliser: Proof | None, budget: Budget) -> Proof:
+    """Prove `GoodPoint`, as true or as false, from the proof of `KernelDimension`."""
+    point, value = kernel.conclusion.point, kernel.conclusion.value
+    if stabiliser is not None and point.architecture.kinds <= good.WEIGHTS_ARE_COORDINATES:
+        holds = value == point.architecture.neurons - stabiliser.conclusion.value
+        return Proof(good.good_by_kernel, GoodPoint(point, holds), (kernel, stabiliser))
+    if not isinstance(basis := kernel.witness, KernelBasis):
+        raise Undecided("the dimension of the stabiliser is unknown")
+    if not basis.directions:
+        witness = Rescalings(Reduction(basis.minor.modulus, basis.root), basis.rescalings)
+        proof = Proof(good.good_by_symmetries, GoodPoint(point, True), (kernel,), witness)
+        return budget.afford(proof)
+    candidates = (
+        Proof(good.extra_direction, GoodPoint(point, False), witness=direction)
+        for direction in basis.directions
+    )
+    if found := budget.first_passing(candidates):
+        return found
+    raise Undecided(
+        "each extra direction moves the weights as a rescaling would, but no symmetry of the "
+        "parameter space is known to give it"
+    )
