@@ -22,6 +22,7 @@ _COLUMNS = {
     "the evidence": ("evidence",),
 }
 _CLAIMED = ("claimed", "claimed_dimension", "dimension", "dimension_computed")
+_BLANK = ("", "-", "?", "na", "n/a", "nan", "none", "null")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
 
 
@@ -80,7 +81,8 @@ def read_listing(
             ranks=text["the ranks"] or ranks,
             bias=biased or bias,
         )
-        value = parse_integer(text["the claim"], "the claim") if text["the claim"] else None
+        blank = text["the claim"].casefold() in _BLANK
+        value = None if blank else parse_integer(text["the claim"], "the claim")
         proved = text["the evidence"].casefold() == "proved"
         return Entry(line, cells, architecture, None, value, proved)
 

@@ -13,6 +13,7 @@ Numbers = str | int | Iterable[int]
 _SEPARATOR = re.compile(r"\s*[,;]\s*|\s*[-–—−x×]\s*|\s+")
 # A leading zero is refused because it betrays a date: spreadsheets turn 2-3-1 into 2001-02-03.
 _INTEGER = re.compile(r"(0|[1-9][0-9]{0,39})(?:\.0+)?|([1-9][0-9]{0,5})(?:\^|\*\*)([0-9]{1,2})")
+_SCIENTIFIC = re.compile(r"([1-9])(?:\.([0-9]{1,39}))?[eE]\+?([0-9]{1,2})")
 
 
 def shortened(text: str) -> str:
@@ -20,7 +21,16 @@ def shortened(text: str) -> str:
 
 
 def parse_integer(text: str, what: str) -> int:
-    """A whole number, also as `2.0` or `10^9`."""
+    """A whole number, also as `2.0`, `10^9`, `1e9` or `1.40E+01`, unless digits were rounded off.
+
+    >>> [parse_integer(text, "it") for text in ("14.0", "1.40E+01", "14^1", "1e3")]
+    [14, 14, 14, 1000]
+    """
+    if scientific := _SCIENTIFIC.fullmatch(text.strip()):
+        first, places = scientific[1], int(scientific[3])
+        rest = scientific[2] or "0" * places
+        if len(rest) >= places and not rest[places:].strip("0"):
+            return int(first + rest[:places])
     match = _INTEGER.fullmatch(text.strip())
     if match is None:
         raise InputError(f"{what}: {shortened(text)} is not a whole number")

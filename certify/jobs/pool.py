@@ -53,7 +53,8 @@ class Pool:
         total = length_hint(items) if total is None else total
         running: dict[int, Item] = {}
         jobs = ((index, running.setdefault(index, item)) for index, item in enumerate(items))
-        with tqdm(desc=description, total=total, delay=1, disable=not self.progress) as bar:
+        hidden = total <= 1 or not self.progress
+        with tqdm(desc=description, total=total, delay=1, disable=hidden) as bar:
             for index, result in self._run(partial(_numbered, function), jobs, total):
                 bar.update()
                 yield running.pop(index), result

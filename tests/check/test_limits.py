@@ -83,4 +83,5 @@ def test_the_bare_checker_tells_acceptance_rejection_and_refusal_apart(capsys):
     assert "good\nproved: the dimension of 2-1-1 in degree 2 is 2\n" in output.out
     assert "huge: the size of the file in bytes is 536,870,913" in output.err
     assert "folder: it is not a regular file" in output.err
+    assert "absent: [Errno 2]" in output.err
     assert "usage" in output.err

@@ -125,6 +125,12 @@ def test_good_by_rank():
     assert "another parameter" in rejection_of(good(rank, dead))
     with pytest.raises(Rejected, match="no incoming weight"):
         consequences.good_by_rank.check(Good(dead, True), RankAtLeast(dead, 4))
+    # Zeros elsewhere are no obstacle, even a whole row of the last layer.
+    sparse = Parameter(dense([2, 1, 2], [3]), (Matrix(((1, 0),)), Matrix(((1,), (0,)))))
+    consequences.good_by_rank.check(Good(sparse, True), RankAtLeast(sparse, 3))
+    deep = Parameter(dense([1] * 4, [3, 3]), tuple(Matrix(((w,),)) for w in (1, 0, 1)))
+    with pytest.raises(Rejected, match="no incoming weight"):
+        consequences.good_by_rank.check(Good(deep, True), RankAtLeast(deep, 1))
 
 
 def test_identifiability():
