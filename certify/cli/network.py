@@ -11,6 +11,13 @@ from certify.formats.architectures import network
 
 ranks = click.option("--ranks", metavar="K", help="A bound on each layer's rank, as in 2,2,1.")
 bias = click.option("--bias", is_flag=True, help="Give every layer a bias.")
+citations = click.option(
+    "--no-citations",
+    "cite",
+    flag_value=False,
+    default=True,
+    help="Use no rule that rests on a cited result.",
+)
 
 
 def architecture(command: Callable[..., None]) -> Callable[..., None]:

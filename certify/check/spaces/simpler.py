@@ -17,7 +17,7 @@ from certify.check.spaces.structure import (
 from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtLeast, DimensionAtMost
 from certify.model.errors import require
-from certify.model.layers import Dense, Layer, Tied
+from certify.model.layers import Dense, Tied
 
 
 def unfolded(architecture: Architecture) -> Architecture:
@@ -52,40 +52,6 @@ def envelope(conclusion: DimensionAtMost, bound: DimensionAtMost) -> None:
     require(
         bound == DimensionAtMost(envelope_of(conclusion.architecture), conclusion.value),
         "the premise is not the same bound for the fully connected envelope",
-    )
-
-
-def with_last_layer(architecture: Architecture, last: Layer) -> Architecture:
-    return Architecture(architecture.inputs, (*architecture.layers[:-1], last))
-
-
-@rule("spaces.md", kinds=EVERY_KIND)
-def output_bias(conclusion: DimensionAtMost, bound: DimensionAtMost) -> None:
-    whole, last = conclusion.architecture, conclusion.architecture.layers[-1]
-    require(
-        bound.architecture == with_last_layer(whole, replace(last, bias=False)),
-        "the premise is not the network without its last bias",
-    )
-    require(bound.value + channels(last) <= conclusion.value, "the premise gives a larger bound")
-
-
-def without_absorbed_biases(architecture: Architecture) -> Architecture:
-    """Drop the biases that only layers of degree 1 separate from a free bias."""
-    layers: list[Layer] = []
-    absorbed = False
-    for layer in reversed(architecture.layers):
-        absorbed = absorbed and layer.degree == 1
-        layers.append(replace(layer, bias=layer.bias and not absorbed))
-        absorbed = absorbed or (layer.bias and channels(layer) == layer.width)
-    return Architecture(architecture.inputs, tuple(reversed(layers)))
-
-
-@rule("spaces.md", kinds=EVERY_KIND)
-def absorbed_biases(conclusion: DimensionAtMost, bound: DimensionAtMost) -> None:
-    require(
-        bound
-        == DimensionAtMost(without_absorbed_biases(conclusion.architecture), conclusion.value),
-        "the premise is not the same bound for the network without its absorbed biases",
     )
 
 

@@ -130,11 +130,15 @@ def identifiable_by_count(
     )
 
 
+def space_dimension(architecture: Architecture) -> int:
+    """The dimension of the parameter space, if the chart is faithful."""
+    ranks = (layer.rank for layer in architecture.layers if isinstance(layer, LowRank))
+    return architecture.coordinates - sum(rank**2 for rank in ranks)
+
+
 def fewest_orbits(architecture: Architecture) -> int:
     """The parameter space less a general orbit has at least this dimension."""
-    layers = architecture.layers
-    redundant = sum(layer.rank**2 for layer in layers if isinstance(layer, LowRank))
-    return architecture.coordinates - redundant - sum(map(channels, layers[:-1]))
+    return space_dimension(architecture) - sum(map(channels, architecture.layers[:-1]))
 
 
 @rule("spaces.md", kinds=EVERY_KIND)

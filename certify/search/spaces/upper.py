@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from certify.check.dimension.counting import ambient, capped_ambient, free_weights
 from certify.check.rule import Rule
-from certify.check.spaces import simpler
+from certify.check.spaces import biases, simpler
 from certify.check.spaces.structure import channels
 from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtMost
@@ -46,11 +46,10 @@ def _from_simpler(whole: Architecture) -> Iterator[Proof]:
     if LowRank.kind in whole.kinds:
         yield step(simpler.unfolding, 0, simpler.unfolded(whole))
         return
-    if (lighter := simpler.without_absorbed_biases(whole)) != whole:
-        yield step(simpler.absorbed_biases, 0, lighter)
+    if (lighter := biases.without_absorbed_biases(whole)) != whole:
+        yield step(biases.absorbed_biases, 0, lighter)
     if (last := whole.layers[-1]).bias:
-        unbiased = simpler.with_last_layer(whole, replace(last, bias=False))
-        yield step(simpler.output_bias, channels(last), unbiased)
+        yield step(biases.output_bias, channels(last), biases.without_last_bias(whole))
     if Convolution.kind in whole.kinds and (patch := simpler.patch_network(whole)):
         yield step(simpler.patches, 0, patch)
     for depth in _cuts(whole):

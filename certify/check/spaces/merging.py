@@ -1,0 +1,110 @@
+"""A parameter and a smaller one compute the same function, with no polynomial expanded."""
+
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from certify.check.points.expansion import chart
+from certify.check.points.linear import arithmetic_work, multiplication_work, product
+from certify.check.rule import EVERY_KIND, rule
+from certify.check.spaces.structure import matrices, paths_work
+from certify.model.errors import require
+from certify.model.field import Number
+from certify.model.layers import LowRank
+from certify.model.point import Parts, Point, Table, bits_of, table_of
+from certify.model.points import SameFunction
+
+
+@dataclass(frozen=True)
+class Merging:
+    """One hidden layer of the first network. The number after its last neuron is the constant 1."""
+
+    leaders: tuple[int, ...]
+    """Each neuron's input is a multiple of this neuron's."""
+    scales: Parts
+    """One row: those multiples."""
+    kept: tuple[int | None, ...]
+    """For each neuron of the second network, the neuron that it equals; none if it is 0."""
+
+
+@dataclass(frozen=True)
+class Mergings:
+    layers: tuple[Merging, ...]
+
+
+def layer_tables(point: Point) -> list[Table]:
+    """Each layer's matrix, with a last column for its bias even if it has none."""
+    factors = iter(zip(point.architecture.factors, point.tables, strict=True))
+    tables = []
+    for layer in point.architecture.layers:
+        table = chart(*next(factors))
+        if isinstance(layer, LowRank):
+            _, outer = next(factors)
+            weights = product(point.field, [row[: layer.rank] for row in outer], table)
+            table = [left + row[layer.rank :] for left, row in zip(weights, outer, strict=True)]
+        tables.append([row + [fmpq(0)] * (not layer.bias) for row in table])
+    return tables
+
+
+def folded(row: list[Number], moves: list[tuple[int, Number]], size: int) -> list[Number]:
+    """The row, once each source is written as a multiple of one of `size` others."""
+    total: list[Number] = [fmpq(0)] * size
+    for entry, (place, factor) in zip(row, moves, strict=True):
+        if entry:
+            total[place] = total[place] + entry * factor
+    return total
+
+
+def merging_work(conclusion: SameFunction, witness: Mergings) -> int:
+    field, work, growth = conclusion.field, 0, 0
+    for merging, degree in zip(witness.layers, conclusion.first.architecture.degrees, strict=False):
+        require(len(merging.scales) == field.degree, "the scales are over another field")
+        # Powers of 0, 1 and −1 do not grow.
+        small = bits_of(merging.scales[:1]) <= 2
+        if not small or any(any(row) for part in merging.scales[1:] for row in part.rows):
+            growth = max(growth, degree * (bits_of(merging.scales) + field.degree * field.bits))
+    for point in (conclusion.first, conclusion.second):
+        network, widest = point.architecture, conclusion.first.architecture.widths
+        work += paths_work(network)
+        ties = (c.bit_length() for f in network.factors for m in matrices(f) for _, _, c in m)
+        bits = 2 * point.bits + max(ties, default=0) + 2 * growth + 64
+        for layer, *sources in zip(network.layers, network.widths, widest, strict=False):
+            count = (layer.width + 1) * (max(sources) + 1) + 64
+            products = count * (layer.rank if isinstance(layer, LowRank) else 0) * field.degree**3
+            work += 3 * arithmetic_work(field, count, bits) + products * multiplication_work(bits)
+        work += arithmetic_work(field, sum(f.terms for f in network.factors), bits)
+    return work
+
+
+@rule("spaces.md", kinds=EVERY_KIND, work=merging_work)
+def merged_neurons(conclusion: SameFunction, witness: Mergings) -> None:
+    large, small = conclusion.first.architecture, conclusion.second.architecture
+    require(conclusion.holds, "merging neurons cannot show that two functions differ")
+    require(large.degrees == small.degrees, "the two networks have different degrees")
+    require(len(witness.layers) == len(large.degrees), "it needs every hidden layer")
+    # Both networks' sources, as multiples of the first's.
+    merges: list[tuple[int, Number]] = [(j, 1) for j in range(large.inputs + 1)]
+    copies = merges
+    tables = zip(layer_tables(conclusion.first), layer_tables(conclusion.second), strict=True)
+    for index, (table, other) in enumerate(tables):
+        size, width = len(merges), len(table)
+        rows = [folded(row, merges, size) for row in table]
+        others = [folded(row, copies, size) for row in other]
+        if index == len(large.degrees):
+            require(rows == others, "the outputs differ")
+            return
+        merging, degree = witness.layers[index], large.degrees[index]
+        leaders, kept = merging.leaders, merging.kept
+        require(
+            (len(leaders), merging.scales[0].shape, len(kept)) == (width, (1, width), len(other))
+            and all(0 <= i <= width for i in (*leaders, *filter(None, kept))),
+            f"the merging of layer {index} does not fit its neurons",
+        )
+        (scales,) = table_of(conclusion.field, merging.scales)
+        rows.append([fmpq(j == size - 1) for j in range(size)])
+        for row, leader, scale in zip(rows, leaders, scales, strict=False):
+            require(row == [scale * e for e in rows[leader]], "a neuron is not that multiple")
+        for row, i in zip(others, kept, strict=True):
+            require(not any(row) if i is None else row == rows[i], "a kept neuron has changed")
+        merges = [*zip(leaders, (scale**degree for scale in scales), strict=True), (width, 1)]
+        copies = [*((0, 0) if i is None else (i, 1) for i in kept), (width, 1)]

@@ -1,0 +1,165 @@
+"""Morphisms of networks: proved by a linear β, and refuted by the square that fails."""
+
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from certify.check.jacobian import weight_matrix
+from certify.check.residues import Residues, rank_work
+from certify.check.rule import EVERY_KIND, rule
+from certify.check.spaces.squares import Entries, Square, span_of, squares_work, summed
+from certify.check.spaces.symmetry import has_faithful_chart, space_dimension
+from certify.model.errors import require
+from certify.model.layers import LowRank, SparseMatrix
+from certify.model.limits import MAX_OBJECTS, within
+from certify.model.parameter import Matrix
+from certify.model.spaces import Morphism, Nature
+
+
+def commutes_with_activations(morphism: Morphism) -> bool:
+    degrees = zip(morphism.source.degrees, morphism.target.degrees, strict=True)
+    for matrix, (degree, other) in zip(morphism.maps, degrees, strict=True):
+        one = matrix.denominator
+        allowed = [[]] if degree != other else [[], [one], [-one]] if degree % 2 else [[], [one]]
+        if max(degree, other) > 1 and any([*filter(None, r)] not in allowed for r in matrix.rows):
+            return False
+    return True
+
+
+def fits_rank(morphism: Morphism, index: int) -> bool:
+    """Whether counting shows that no f w is above the target's rank constraint."""
+    source, target = morphism.source, morphism.target.layers[index]
+    bounds = [source.layers[index].rank_bound(source.widths[index])]
+    for matrix in morphism.maps[index : index + 1]:
+        bounds += [sum(map(any, matrix.rows)), sum(map(any, zip(*matrix.rows, strict=True)))]
+    return not isinstance(target, LowRank) or min(bounds) <= target.rank
+
+
+def _is_inclusion(matrix: Matrix) -> bool:
+    """Whether it sends the neurons to distinct neurons."""
+    columns = ([*filter(None, column)] for column in zip(*matrix.rows, strict=True))
+    return all(column == [matrix.denominator] for column in columns) and (
+        sum(map(any, matrix.rows)) == matrix.shape[1]
+    )
+
+
+def nature_of(morphism: Morphism) -> Nature:
+    """Supposing that the maps define a morphism."""
+    source, target = morphism.source, morphism.target
+    if not all(map(_is_inclusion, morphism.maps)):
+        return "morphism"
+    if source.widths != target.widths:
+        return "strict"
+    require(has_faithful_chart(source) and has_faithful_chart(target), "a span has no pivots")
+    return "proper" if space_dimension(source) < space_dimension(target) else "isomorphism"
+
+
+@dataclass(frozen=True)
+class Images:
+    layers: tuple[tuple[tuple[int, tuple[tuple[int, int], ...]], ...], ...]
+    """β. For each layer and each of the source's spanning matrices: a denominator, and pairs of
+    a coordinate of the target and its numerator. A rank constraint spans all matrices."""
+
+
+def _images_work(conclusion: Morphism, witness: Images) -> int:
+    images = [image for layer in witness.layers for image in layer]
+    numbers = [n for scale, pairs in images for n in (scale, *(n for _, n in pairs))]
+    return squares_work(conclusion, len(numbers), max(map(int.bit_length, numbers), default=0))
+
+
+@rule("spaces.md", kinds=EVERY_KIND, work=_images_work)
+def commuting_squares(conclusion: Morphism, witness: Images) -> None:
+    require(commutes_with_activations(conclusion), "a map does not commute with its activation")
+    require(len(witness.layers) == len(conclusion.source.layers), "β needs every layer")
+    for index, images in enumerate(witness.layers):
+        square = Square(conclusion, index)
+        require(len(images) == square.source.coordinates, "β needs every spanning matrix")
+        require(fits_rank(conclusion, index), "β may break a rank constraint")
+        for coordinate, (scale, pairs) in enumerate(images):
+            require(scale > 0, "a denominator must be positive")
+            terms = [
+                (at, e * fmpq(n, scale)) for c, n in pairs for at, e in square.right(c).items()
+            ]
+            require(summed(terms) == square.left(coordinate), f"square {index} does not commute")
+    require(conclusion.nature == nature_of(conclusion), "the morphism is of another nature")
+
+
+def _refutes(conclusion: Morphism) -> None:
+    require(conclusion.nature == "none", "an obstruction shows only that there is no morphism")
+
+
+@rule("spaces.md", kinds=EVERY_KIND)
+def activation_obstruction(conclusion: Morphism) -> None:
+    _refutes(conclusion)
+    require(not commutes_with_activations(conclusion), "the maps commute with the activations")
+
+
+@dataclass(frozen=True)
+class Separation:
+    layer: int
+    """Counted from 0."""
+    coordinate: int
+    """A spanning matrix w of the source."""
+    functional: SparseMatrix
+    """Paired entry by entry, it is 0 on v g for all the target's matrices v, but not on f w."""
+
+
+def _separation_work(conclusion: Morphism, witness: Separation) -> int:
+    count = span_of(conclusion.target, witness.layer).coordinates + len(witness.functional) + 1
+    bits = max((c.bit_length() for _, _, c in witness.functional), default=0)
+    return squares_work(conclusion, count, bits)
+
+
+@rule("spaces.md", kinds=EVERY_KIND, work=_separation_work)
+def span_obstruction(conclusion: Morphism, witness: Separation) -> None:
+    _refutes(conclusion)
+    square = Square(conclusion, witness.layer)
+    functional = summed([((i, j), fmpq(c)) for i, j, c in witness.functional])
+
+    def value(entries: Entries) -> fmpq:
+        return sum((e * functional.get(place, 0) for place, e in entries.items()), fmpq(0))
+
+    require(value(square.left(witness.coordinate)), "the functional is 0 on the source's matrix")
+    require(
+        not any(value(square.right(c)) for c in range(square.target.coordinates)),
+        "the functional is not 0 on the target's matrices",
+    )
+
+
+@dataclass(frozen=True)
+class Excess:
+    layer: int
+    """Counted from 0. The target's layer there has a rank constraint."""
+    modulus: int
+    """A prime below 2^64."""
+    block: Matrix
+    """Coordinates of a matrix w in the span of the source's layer, with f w of too high a rank."""
+
+
+def _excess_work(conclusion: Morphism, witness: Excess) -> int:
+    source, target = (span_of(a, witness.layer) for a in (conclusion.source, conclusion.target))
+    height, width = max(source.rows, target.rows), max(source.rows, source.columns)
+    within(source.rows * source.columns, MAX_OBJECTS, "the number of weights of a layer")
+    return squares_work(conclusion, 0) + 8 * rank_work(height, width)
+
+
+def image_rank(morphism: Morphism, witness: Excess) -> int:
+    """Some f w has at least this rank."""
+    index, field = witness.layer, Residues.of_witness(witness.modulus)
+    span = span_of(morphism.source, index)
+    require(witness.block.shape == span.shape, "the block has the wrong shape")
+    rows = weight_matrix(field, span, field.reduce(witness.block)).tolist()
+    image = field.from_rows([row[: span.sources] for row in rows])
+    if index < len(morphism.maps):
+        image = field.reduce(morphism.maps[index]) * image
+    return min(int(image.rank()), morphism.source.layers[index].rank_bound(span.sources))
+
+
+@rule("spaces.md", kinds=EVERY_KIND, work=_excess_work)
+def rank_obstruction(conclusion: Morphism, witness: Excess) -> None:
+    _refutes(conclusion)
+    layer = conclusion.target.layers[witness.layer]
+    require(
+        isinstance(layer, LowRank) and image_rank(conclusion, witness) > layer.rank,
+        "no rank constraint of the target is broken",
+    )

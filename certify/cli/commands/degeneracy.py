@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import click
+
+from certify.cli import network, options
+from certify.model.architecture import Architecture
+from certify.search.spaces.degeneracy import degeneracy
+
+
+@click.command("degeneracy")
+@network.architecture
+@network.citations
+@options.output
+@options.as_json
+@options.max_work
+def command(
+    architecture: Architecture, cite: bool, output: Path, as_json: bool, max_work: int
+) -> None:
+    """Certify the pieces of the degeneracy locus, and its codimension.
+
+    The locus holds the functions of the parameters that are not full. NETWORK is the widths, as
+    3-4-1, or an architecture file (.toml or .json).
+    """
+    options.emit(degeneracy(architecture, cite=cite, max_work=max_work), output, as_json)

@@ -1,0 +1,53 @@
+"""Both bounds on the dimension of any network, for proofs that compare several networks."""
+
+from dataclasses import dataclass
+
+from certify.check.dimension.consequences import bounds_meet
+from certify.check.dimension.sampled import sampled_rank, sampled_work
+from certify.model.architecture import Architecture
+from certify.model.dimension import DimensionAtMost, DimensionIs
+from certify.model.errors import LimitExceeded
+from certify.search.proof import Proof
+from certify.search.spaces.lower import at_least
+from certify.search.spaces.upper import upper_bound
+
+
+@dataclass(frozen=True)
+class Bounded:
+    """`lower` and `upper` are proved. `closing` meets `lower`, perhaps by a sampled rank."""
+
+    lower: Proof
+    upper: Proof
+    closing: Proof | None
+
+    @property
+    def exact(self) -> Proof | None:
+        if self.closing is None:
+            return None
+        least = self.lower.conclusion
+        statement = DimensionIs(least.architecture, least.value)
+        return Proof(bounds_meet, statement, (self.lower, self.closing))
+
+    @property
+    def goals(self) -> list[Proof]:
+        """All that is known, for a claim."""
+        bounds = [] if self.closing is self.upper else [self.lower, self.upper]
+        return [*filter(None, [self.exact]), *bounds]
+
+
+def bounded(architecture: Architecture, cite: bool, max_work: int, shares: int = 1) -> Bounded:
+    """A sampled rank may take half of one of `shares` equal parts of the work."""
+    upper = upper_bound(architecture)
+    most, lowers = upper.conclusion.value, []
+    # A gap may be the first prime's fault.
+    for attempt in range(2):
+        lowers.append(at_least(architecture, most, cite, attempt, max_work))
+        if lowers[-1].conclusion.value == most:
+            return Bounded(lowers[-1], upper, upper)
+    lower = max(lowers, key=lambda proof: proof.conclusion.value)
+    guess = DimensionAtMost(architecture, lower.conclusion.value)
+    try:
+        affordable = 2 * shares * sampled_work(guess) <= max_work
+    except LimitExceeded:
+        affordable = False
+    return Bounded(lower, upper, Proof(sampled_rank, guess) if affordable else None)

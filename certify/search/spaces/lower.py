@@ -1,0 +1,52 @@
+"""Lower bounds for every kind of network. Rank constraints and biases need no large minor."""
+
+from contextlib import suppress
+
+from certify.check.dimension.minor import minor_work
+from certify.check.spaces import biases
+from certify.check.spaces.ranks import DETERMINANTAL
+from certify.check.spaces.simpler import unfolded, unfolding
+from certify.model.architecture import BIASED, Architecture
+from certify.model.dimension import DimensionAtLeast
+from certify.model.errors import LimitExceeded
+from certify.model.limits import within
+from certify.search.bounds.wide import SMALL_MINOR, Assembler
+from certify.search.minor import lower_bound
+from certify.search.proof import Proof
+
+_PROBE = 600
+"""When the upper bound is too large for a minor, the rank may still be below this."""
+
+
+def at_least(
+    architecture: Architecture, most: int, cite: bool, attempt: int, max_work: int
+) -> Proof:
+    """Prove `DimensionAtLeast`, given a proved upper bound."""
+    if most <= SMALL_MINOR:
+        return lower_bound(architecture, most, attempt, max_work)
+    assembler, biased = Assembler(cite, attempt, max_work), BIASED in architecture.kinds
+    if architecture.kinds <= DETERMINANTAL and not biased:
+        return _assembled(architecture, assembler)
+    if architecture.kinds <= DETERMINANTAL and 1 not in architecture.degrees:
+        with suppress(LimitExceeded):
+            bound = _assembled(biases.without_biases(architecture), assembler)
+            value = biases.with_biases(architecture, bound.conclusion)
+            if value == most:
+                return Proof(biases.added_biases, DimensionAtLeast(architecture, value), (bound,))
+    try:
+        what = f"the work of checking a minor of size {most} (see --max-work)"
+        within(minor_work(architecture, most), max_work, what)
+    except LimitExceeded:
+        probe = lower_bound(architecture, _PROBE, attempt, max_work)
+        if probe.conclusion.value < _PROBE:
+            return probe
+        raise
+    return lower_bound(architecture, most, attempt, max_work)
+
+
+def _assembled(architecture: Architecture, assembler: Assembler) -> Proof:
+    plain = unfolded(architecture)
+    proof = assembler.bound(plain.widths, plain.degrees)
+    if plain == architecture:
+        return proof
+    return Proof(unfolding, DimensionAtLeast(architecture, proof.conclusion.value), (proof,))

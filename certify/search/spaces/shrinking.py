@@ -1,0 +1,132 @@
+"""Finds a smaller network with the same function as a given parameter.
+
+One pass forward merges neurons whose inputs are proportional. One pass back drops those that no
+output needs. What is left of each layer then takes the least rank constraint that holds it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import prod
+
+from flint import fmpq
+
+from certify.check.points.expansion import chart
+from certify.check.points.linear import direction_of, echelon, elimination_work
+from certify.check.spaces.merging import (
+    Merging,
+    Mergings,
+    folded,
+    layer_tables,
+    merged_neurons,
+    merging_work,
+)
+from certify.model.architecture import Architecture
+from certify.model.field import Number, NumberField
+from certify.model.layers import Convolution, Dense, Layer, LowRank, Masked, with_rank
+from certify.model.limits import within
+from certify.model.point import Point, Table, bits_of, parts_of
+from certify.model.points import SameFunction
+from certify.search.points.linear import leading_columns, reductions
+from certify.search.proof import Proof
+
+_WORK = "the work of shrinking the network (see --max-work)"
+
+Kept = tuple[int | None, ...]
+
+
+def shrink(point: Point, max_work: int) -> Proof:
+    """Prove `SameFunction` for the point and its smaller form, which may be no smaller."""
+    architecture = point.architecture
+    within(merging_work(SameFunction(point, point, True), Mergings(())), max_work, _WORK)
+    originals = layer_tables(point)
+    tables, mergings = _merged(point, originals, max_work)
+    kept: list[Kept] = [tuple(range(architecture.outputs))]
+    for table in tables[:0:-1]:
+        rows = [table[i] for i in kept[0] if i is not None]
+        needed = tuple(j for j in range(len(table[0]) - 1) if any(row[j] for row in rows))
+        kept.insert(0, needed or (None,))
+    kept.insert(0, tuple(range(architecture.inputs)))
+
+    layers, blocks, old_blocks = [], [], iter(point.tables)
+    for index, (layer, table) in enumerate(zip(architecture.layers, tables, strict=True)):
+        own = [next(old_blocks) for _ in layer.factors(architecture.widths[index])]
+        part = _submatrix(table, kept[index + 1], (*kept[index], -1))
+        fitted: tuple[Layer, list[Table]]
+        if not isinstance(layer, Dense | LowRank) and part == originals[index]:
+            fitted = layer, own
+        else:
+            fitted = _fitted(
+                layer, [row if layer.bias else row[:-1] for row in part], point, max_work
+            )
+        layers.append(fitted[0])
+        blocks += fitted[1]
+    small = Point.of(Architecture(architecture.inputs, tuple(layers)), blocks, point.field)
+    witness = Mergings(tuple(replace(m, kept=k) for m, k in zip(mergings, kept[1:], strict=False)))
+    return Proof(merged_neurons, SameFunction(point, small, True), witness=witness)
+
+
+def _submatrix(table: Table, rows: Kept, columns: Kept) -> Table:
+    return [[fmpq(0) if i is None or j is None else table[i][j] for j in columns] for i in rows]
+
+
+def _merged(point: Point, tables: list[Table], max_work: int) -> tuple[list[Table], list[Merging]]:
+    """Each layer's matrix with the columns of merged neurons added up, and who merges with whom."""
+    layers, mergings = point.architecture.layers, []
+    rows = [tables[0]]
+    for layer, following, table in zip(layers, layers[1:], tables[1:], strict=False):
+        constant = [fmpq(0)] * (len(rows[-1][0]) - 1) + [fmpq(1)]
+        first = {tuple(constant): (layer.width, fmpq(1))} if following.bias else {}
+        leaders, scales = [], []
+        for neuron, row in enumerate(rows[-1]):
+            size = next(filter(None, row), fmpq(0))
+            leader, unit = first.setdefault(direction_of(row), (neuron, size or fmpq(1)))
+            leaders.append(leader)
+            scales.append(size / unit)
+        mergings.append(Merging(tuple(leaders), parts_of(point.field, [scales]), ()))
+        if leaders != list(range(layer.width)):
+            work = merging_work(SameFunction(point, point, True), Mergings(tuple(mergings)))
+            within(work, max_work, _WORK)
+        moves: list[tuple[int, Number]]
+        moves = [*zip(leaders, (s**layer.degree for s in scales), strict=True), (layer.width, 1)]
+        rows.append([folded(row, moves, len(moves)) for row in table])
+    return rows, mergings
+
+
+def _fitted(layer: Layer, table: Table, point: Point, max_work: int) -> tuple[Layer, list[Table]]:
+    """A layer like `layer` that holds the table, and the table's coordinates in it."""
+    sources = len(table[0]) - layer.bias
+    for candidate in _sparse_layers(layer, table, sources):
+        (factor,) = candidate.factors(sources)
+        entries = (table[i][j] for (i, j, _), *_ in factor.basis or ())
+        block = [[next(entries) for _ in range(factor.shape[1])] for _ in range(factor.shape[0])]
+        if chart(factor, block) == table:
+            return candidate, [block]
+    dense = Dense(width=len(table), degree=layer.degree, bias=layer.bias)
+    basis = _row_basis(point.field, [row[:sources] for row in table], max_work)
+    if not basis:
+        return dense, [table]
+    columns = leading_columns(basis)
+    outer = [[row[j] for j in columns] + row[sources:] for row in table]
+    return with_rank(dense, sources, len(basis)), [basis, outer]
+
+
+def _sparse_layers(layer: Layer, table: Table, sources: int) -> Iterator[Layer]:
+    """A convolution with fewer channels, and then the mask of the weights that are not 0."""
+    if isinstance(layer, Convolution):
+        channels, rest = divmod(len(table), layer.width // layer.channels)
+        if rest == sources % prod(layer.grid) == 0:
+            yield replace(layer, width=len(table), channels=channels)
+    mask = tuple(tuple(int(bool(entry)) for entry in row[:sources]) for row in table)
+    if not isinstance(layer, Dense | LowRank) and any(map(any, mask)):
+        yield Masked(width=len(table), degree=layer.degree, bias=layer.bias, mask=mask)
+
+
+def _row_basis(field: NumberField, weights: Table, max_work: int) -> Table:
+    """The reduced echelon form; empty if the rank is 0 or as large as it can be."""
+    height, width = len(weights), len(weights[0])
+    alone = Point.of(Architecture.dense([width, height], []), [weights], field)
+    if next(reductions(alone)).of(alone.field, alone.blocks[0]).rank() == min(height, width):
+        return []
+    within(elimination_work(field, height, width, bits_of(alone.blocks[0])), max_work, _WORK)
+    basis = echelon(field, weights)
+    return basis if len(basis) < min(height, width) else []
