@@ -16,12 +16,15 @@ from certify.search.filling.fills import deciding_bound, is_lower
 from certify.search.proof import NO_WITNESS, Proof
 from certify.search.upper import upper_value
 
-DEFAULT_UP_TO = 1000
+DEFAULT_UP_TO = 10_000
+_LARGEST_MINOR = 100
+"""There may be thousands of degrees, so formulas are preferred sooner than for one dimension."""
 
 
 def threshold(
     widths: Numbers,
     *,
+    cite: bool = True,
     up_to: int = DEFAULT_UP_TO,
     max_work: int = DEFAULT_WORK,
     progress: bool = False,
@@ -29,7 +32,8 @@ def threshold(
     """The degrees, from 1 on and the same in every hidden layer, in which a network is defective.
 
     Each degree is decided alone, until a rule settles all the rest. If `up_to` or `max_work`
-    comes first, the answer says how far it checked, and the threshold is unknown.
+    comes first, the answer says how far it checked, and the threshold is unknown. Without
+    `cite`, the proof uses no rule that rests on a cited result.
 
     >>> answer = threshold("3-5-1")
     >>> answer.defective_degrees, answer.threshold
@@ -40,7 +44,7 @@ def threshold(
     (up_to,) = parse_numbers([up_to], "the last degree")
     expect(up_to >= 1, "the last degree must be at least 1")
 
-    search = _Search(sizes, max_work)
+    search = _Search(sizes, max_work, cite)
     bounds: list[Proof] = []
     tail, missing = None, None
     with tqdm(desc="threshold", unit=" degrees", delay=1, disable=not progress) as bar:
@@ -64,8 +68,8 @@ def threshold(
 
 
 class _Search:
-    def __init__(self, widths: Widths, max_work: int) -> None:
-        self._widths = widths
+    def __init__(self, widths: Widths, max_work: int, cite: bool) -> None:
+        self._widths, self._cite = widths, cite
         # The other half is for the steps that have no estimate of their own.
         self._allowance = max_work // 2
         self._tight: dict[Widths, Proof] = {}
@@ -77,7 +81,9 @@ class _Search:
     def _decide(self, architecture: Architecture) -> Proof:
         if architecture not in self._known:
             target = rules.expected_dimension(architecture)
-            bound = deciding_bound(architecture, target, self._allowance)
+            bound = deciding_bound(
+                architecture, target, self._allowance, self._cite, _LARGEST_MINOR
+            )
             work = _work_of(bound)
             within(work, self._allowance, "the work of the next degree (see --max-work)")
             self._allowance -= work

@@ -15,11 +15,11 @@ from certify.check.verdict import check
 from certify.model.architecture import Architecture
 from certify.model.filling import fits
 from certify.search.counting import counting_bound
-from certify.search.filling import exploration, fills, probes
+from certify.search.filling import complete, exploration, fills, probes
 from certify.search.filling.checkpoint import Checkpoint
 from certify.search.filling.complete import Interrupted
 from certify.search.minor import find_minor
-from tests.support import COMMAND, json_lines, run
+from tests.support import COMMAND, ROOT, json_lines, run
 
 DEPTH_7 = ("filling", "--inputs", 2, "--outputs", 1, "--depth", 7, "-r", 2)
 
@@ -139,6 +139,22 @@ def test_an_interrupted_search_is_valid_and_resumes_without_repeating(monkeypatc
     assert len(set(jobs)) == len(jobs) > 6
 
 
+def test_an_interrupted_check_settles_for_a_short_list(monkeypatch):
+    checked = complete.checked
+
+    def interrupting(*_):
+        monkeypatch.setattr(complete, "checked", checked)
+        raise KeyboardInterrupt
+
+    budget = depth_7().work * 3 // 4
+    monkeypatch.setattr(complete, "_QUICK_BUDGET", budget)
+    monkeypatch.setattr(complete, "checked", interrupting)
+    with pytest.raises(Interrupted) as caught:
+        certify.filling(2, 1, 7, 2, workers=1)
+    assert set(caught.value.answer.minimal) < set(depth_7().minimal)
+    assert check(caught.value.answer.certificate.data).valid
+
+
 def test_ctrl_c_exits_130_with_a_valid_partial_certificate():
     arguments = map(str, (*DEPTH_7, "--depth", 9, "-j", 1, "--json", "-o", "part.json"))
     environment = {**os.environ, "PYTHONPATH": str(Path(certify.__file__).parent.parent)}
@@ -180,3 +196,10 @@ def test_a_frontier_past_its_limit_stops_the_search(monkeypatch):
 def test_bad_input_names_its_cause(arguments, cause):
     result = run(*DEPTH_7, *arguments)
     assert result.exit_code == 2 and cause in result.stderr
+
+
+def test_the_published_list_of_depth_8_is_proved():
+    verdict = check((ROOT / "certificates/filling/2-1-depth8-r2.json").read_bytes())
+    (listing,) = verdict.statements
+    assert (verdict.evidence, len(listing.minimal), listing.undecided) == ("proved", 128, ())
+    assert (listing.narrowest.widths, listing.widest) == ((2, *[1] * 8), None)

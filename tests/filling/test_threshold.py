@@ -29,6 +29,7 @@ def is_defective(architecture):
 def test_the_first_success_is_not_the_threshold():
     (line,) = json_lines(run("threshold", "3-5-1", "--json"))
     assert (line["defective_degrees"], line["threshold"], line["cited"]) == ([4], 5, [])
+    assert line["evidence"] == "proved"
 
 
 @pytest.mark.parametrize(
@@ -158,3 +159,10 @@ NEAR_MISSES = [
 @pytest.mark.parametrize(("proof", "reason"), NEAR_MISSES)
 def test_near_misses_are_rejected(proof, reason):
     assert reason in rejection_of(proof)
+
+
+def test_a_citation_is_named_and_can_be_refused():
+    (cited,) = json_lines(run("threshold", "8-140-1", "--json"))
+    (plain,) = json_lines(run("threshold", "8-140-1", "--no-citations", "--json"))
+    assert cited["cited"] and not plain["cited"]
+    assert (cited["threshold"], cited["evidence"]) == (plain["threshold"], "proved")

@@ -2,21 +2,27 @@ from pathlib import Path
 
 import click
 
-from certify.cli import options
+from certify.cli import network, options
 from certify.search.filling.minimal import minimal
 
 
 @click.command("minimal")
 @click.argument("widths", nargs=-1, required=True)
 @options.degrees
+@network.citations
 @options.output
 @options.as_json
 @options.max_work
 def command(
-    widths: tuple[str, ...], degrees: str | None, output: Path, as_json: bool, max_work: int
+    widths: tuple[str, ...],
+    degrees: str | None,
+    cite: bool,
+    output: Path,
+    as_json: bool,
+    max_work: int,
 ) -> None:
     """Certify whether a network is a minimal filling architecture.
 
     It is if it fills its ambient space, and none with a hidden neuron fewer does.
     """
-    options.emit(minimal(" ".join(widths), degrees, max_work=max_work), output, as_json)
+    options.emit(minimal(" ".join(widths), degrees, cite=cite, max_work=max_work), output, as_json)

@@ -1,5 +1,6 @@
 """`filling`: every minimal filling architecture, and the proof that there is no other."""
 
+from dataclasses import replace
 from hashlib import sha256
 from os import PathLike
 from pathlib import Path
@@ -22,6 +23,8 @@ from certify.search.filling.listing import FillingArchitectures, label_of
 from certify.search.filling.probes import Box
 
 MAX_FILLING_DEPTH = 24
+_QUICK_BUDGET = 2 * 10**10
+_INTERRUPTED = "interrupted"
 
 
 class Interrupted(KeyboardInterrupt):
@@ -64,24 +67,32 @@ def filling(
     request = _request(inputs, outputs, depth, degrees, min_widths, max_widths)
     box = _box(request)
     path = None if checkpoints is None else Path(checkpoints, _checkpoint_name(request, box))
-    search = Exploration(box, budget, pool, Checkpoint(path))
+    checkpoint = Checkpoint(path)
 
-    with tqdm(desc="filling", unit=" probes", delay=1, disable=not pool.progress) as bar:
-        missing, interrupted = None, False
-        try:
-            search.run(bar)
-        except LimitExceeded as limit:
-            missing = str(limit)
-        except KeyboardInterrupt:
-            missing, interrupted = "interrupted", True
-        bar.set_postfix_str(f"{len(search.minors)} fill; checking", bar.format_dict["elapsed"] > 1)
-        # The budget has paid for the minors, which are most of the checker's work.
-        certificate = checked(goals_of(request, search), 4 * max(budget, DEFAULT_WORK))
-    gaps = tuple(sorted(search.first_gaps or search.gaps & set(search.points)))
-    answer = FillingArchitectures(certificate, gaps, search.spent, missing, path)
-    if interrupted:
-        raise Interrupted(answer)
-    return answer
+    def answer(budget: int, pool: Pool) -> FillingArchitectures:
+        search, missing = Exploration(box, budget, pool, checkpoint), None
+        with tqdm(desc="filling", unit=" probes", delay=1, disable=not pool.progress) as bar:
+            try:
+                search.run(bar)
+            except LimitExceeded as limit:
+                missing = str(limit)
+            except KeyboardInterrupt:
+                missing = _INTERRUPTED
+            status = f"{len(search.minors)} fill; checking them (Ctrl-C keeps only a few)"
+            bar.set_postfix_str(status, refresh=bar.format_dict["elapsed"] > 1)
+            # The budget has paid for the minors, which are most of the checker's work.
+            certificate = checked(goals_of(request, search), 4 * max(budget, DEFAULT_WORK))
+        return FillingArchitectures(certificate, search.open_gaps, search.spent, missing, path)
+
+    try:
+        found = answer(budget, pool)
+    except KeyboardInterrupt:
+        # The check was cut short, so settle for the beginning of the search.
+        found = answer(min(budget, _QUICK_BUDGET), Pool(1, progress=False))
+        raise Interrupted(replace(found, missing=_INTERRUPTED)) from None
+    if found.missing == _INTERRUPTED:
+        raise Interrupted(found)
+    return found
 
 
 def _request(

@@ -35,9 +35,9 @@ class Exploration:
         self.obstacles: dict[Widths, bool] = {}
         """Each with whether it rests on a sample."""
         self.minors: dict[Widths, list[Any]] = {}
-        self.gaps: set[Widths] = set()
+        self._gaps: set[Widths] = set()
         """Points that no rule excludes and that have no minor."""
-        self.first_gaps: set[Widths] = set()
+        self._first_gaps: set[Widths] = set()
         """The narrowest of all gaps: those found before any sample moved the frontier."""
         self._pool, self._checkpoint = replace(pool, progress=False), checkpoint
 
@@ -45,20 +45,24 @@ class Exploration:
     def points(self) -> list[Widths]:
         return sorted(map(tuple, self.frontier.tolist()))
 
+    @property
+    def open_gaps(self) -> tuple[Widths, ...]:
+        return tuple(sorted(self._first_gaps or self._gaps & set(self.points)))
+
     def run(self, bar: "tqdm[Any]") -> None:
         """Raises `LimitExceeded` if it has to stop early."""
         while unsettled := [point for point in self.points if point not in self.minors]:
             bar.set_postfix_str(f"{len(self.minors)} fill, {len(unsettled)} undecided", False)
-            if new := [point for point in unsettled if point not in self.gaps]:
+            if new := [point for point in unsettled if point not in self._gaps]:
                 self._round(new[:_POINTS_PER_ROUND], bar)
             else:
-                self.first_gaps = self.first_gaps or set(unsettled)
+                self._first_gaps = self._first_gaps or set(unsettled)
                 self._exclude(SAMPLES, unsettled[:_POINTS_PER_ROUND], bar)
 
     def _round(self, points: list[Widths], bar: "tqdm[Any]") -> None:
         for point, found in self._results(MINORS, self._exclude(RULES, points, bar), bar):
             if found is None:
-                self.gaps.add(point)
+                self._gaps.add(point)
             else:
                 self.minors[point] = found
 

@@ -7,6 +7,7 @@ from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtLeast, DimensionAtMost
 from certify.model.filling import Fills
 from certify.model.limits import MAX_DIMENSION
+from certify.search.bounds.wide import SMALL_MINOR, Assembler
 from certify.search.minor import lower_bound
 from certify.search.proof import Proof
 from certify.search.upper import upper_bound
@@ -29,12 +30,25 @@ def sampled_below(architecture: Architecture, target: int) -> Proof:
     return Proof(sampled_rank, DimensionAtMost(architecture, target - 1))
 
 
-def deciding_bound(architecture: Architecture, target: int, max_work: int) -> Proof:
-    """A lower bound of `target`, or an upper bound below it. Only the latter can be sampled."""
+def deciding_bound(
+    architecture: Architecture,
+    target: int,
+    max_work: int,
+    cite: bool = True,
+    largest_minor: int = SMALL_MINOR,
+) -> Proof:
+    """A lower bound of `target`, or an upper bound below it. Only the latter can be sampled.
+
+    Past `largest_minor`, the network is taken apart before any minor is tried.
+    """
     if bound := ruled_below(architecture, target):
         return bound
     for attempt in range(_ATTEMPTS):
-        bound = lower_bound(architecture, target, attempt, max_work)
+        if target <= largest_minor:
+            bound = lower_bound(architecture, target, attempt, max_work)
+        else:
+            assembler = Assembler(cite, attempt, max_work)
+            bound = assembler.bound(architecture.widths, architecture.degrees)
         if bound.conclusion.value >= target:
             return bound
     return sampled_below(architecture, target)
@@ -48,6 +62,6 @@ def fills_by(bound: Proof) -> Proof:
     return Proof(filling_by_bound, Fills(bound.conclusion.architecture, is_lower(bound)), (bound,))
 
 
-def decide(architecture: Architecture, max_work: int) -> Proof:
+def decide(architecture: Architecture, max_work: int, cite: bool = True) -> Proof:
     """Prove `Fills`, one way or the other."""
-    return fills_by(deciding_bound(architecture, capacity(architecture), max_work))
+    return fills_by(deciding_bound(architecture, capacity(architecture), max_work, cite))

@@ -110,6 +110,7 @@ def minimal(
     widths: Architecture | Numbers,
     degrees: Numbers | None = None,
     *,
+    cite: bool = True,
     max_work: int = DEFAULT_WORK,
 ) -> Minimality:
     """Whether a network fills its ambient space, and no narrower one does, with a certificate.
@@ -119,18 +120,18 @@ def minimal(
     """
     architecture = parse_architecture(widths, degrees)
     expect(architecture.fully_connected, "minimality is defined for fully connected networks")
-    goals = _goals(architecture, max_work)
+    goals = _goals(architecture, max_work, cite)
     bounds = [goal.premises[0] for goal in goals if isinstance(goal.conclusion, Fills)]
     return Minimality(checked([*goals, *bounds], max_work), architecture)
 
 
-def _goals(architecture: Architecture, max_work: int) -> list[Proof]:
-    own = decide(architecture, max_work)
+def _goals(architecture: Architecture, max_work: int, cite: bool) -> list[Proof]:
+    own = decide(architecture, max_work, cite)
     if not own.conclusion.holds:
         return [own]
     facts = [own]
     for widths in neighbours(architecture.widths):
-        facts.append(decide(Architecture.dense(widths, architecture.degrees), max_work))
+        facts.append(decide(Architecture.dense(widths, architecture.degrees), max_work, cite))
         if facts[-1].conclusion.holds:
             return [own, facts[-1]]
     return [Proof(minimal_filling, MinimalFilling(architecture), tuple(facts)), *facts]

@@ -1,0 +1,36 @@
+"""`filling` on one core, against checking its certificate. `--large` adds the slow families."""
+
+import sys
+from functools import partial
+from math import prod
+
+from timing import forget, row, seconds
+
+import certify
+from certify.check.filling.cover import widest_needed
+from certify.check.verdict import check
+from certify.jobs.pool import Pool
+
+SMALL = [(2, 1, 7, 2), (2, 1, 8, 2), (2, 2, 7, 2), (3, 1, 5, 2), (2, 1, 6, 3), (2, 3, 5, "3,2,3,2")]
+LARGE = [(2, 2, 8, 2), (3, 1, 6, 2), (2, 1, 9, 2)]
+
+if __name__ == "__main__":
+    headings = ["inputs", "outputs", "depth", "degrees", "box", "minimal", "not unimodal"]
+    headings += ["evidence", "MB", "`filling` s", "`verify` s", "ratio"]
+    row(*headings)
+    row(*["---"] * len(headings))
+    for family in SMALL + LARGE * ("--large" in sys.argv):
+        search = partial(certify.filling, *family, pool=Pool(1, progress=False))
+        finding, answer = seconds(search, before=forget, repeats=1 if family in LARGE else 2)
+        checking, _ = seconds(check, answer.certificate.data)
+        row(
+            *family,
+            f"{prod(widest_needed(answer.statement)[1:-1]):.0e}",
+            len(answer.minimal),
+            len(answer.fields()["not_unimodal"]),
+            answer.evidence,
+            f"{len(answer.certificate.data) / 1e6:.2f}",
+            f"{finding:.2f}",
+            f"{checking:.2f}",
+            f"{finding / checking:.1f}",
+        )
