@@ -1,0 +1,54 @@
+"""Carries a verdict down from a wider number field."""
+
+from dataclasses import dataclass
+
+from certify.check.points.linear import arithmetic_work
+from certify.check.rule import EVERY_KIND, rule
+from certify.model.errors import require
+from certify.model.field import Number
+from certify.model.point import Parts, bits_of, table_of
+from certify.model.points import Identifiable
+from certify.model.smoothness import InDegeneracyLocus, Smooth
+
+Verdicts = Smooth | InDegeneracyLocus | Identifiable
+
+
+@dataclass(frozen=True)
+class Embedding:
+    image: Parts
+    """Of θ in the wider field, as a 1 × 1 matrix."""
+
+
+def embedded(coordinates: tuple[int, ...] | list[Number], image: Number) -> Number:
+    value = 0
+    for coordinate in reversed(coordinates):
+        value = value * image + coordinate
+    return value
+
+
+def _work(conclusion: Verdicts, witness: Embedding, known: Verdicts) -> int:
+    point, wider = conclusion.point, known.point.field
+    require(len(witness.image) == wider.degree, "the image lies in another field")
+    growth = bits_of(witness.image) + wider.degree * wider.bits
+    bits = point.bits + known.point.bits + point.field.bits + point.field.degree * growth
+    entries = witness.image[0].shape[0] * witness.image[0].shape[1]
+    count = point.field.degree * (point.architecture.coordinates + 1) + entries
+    return arithmetic_work(wider, count, bits)
+
+
+@rule("singular.md", kinds=EVERY_KIND, work=_work)
+def field_extension(conclusion: Verdicts, witness: Embedding, known: Verdicts) -> None:
+    point, field = conclusion.point, conclusion.point.field
+    require(known == type(conclusion)(known.point, conclusion.holds), "the premise says otherwise")
+    require(witness.image[0].shape == (1, 1), "the image must be one number")
+    ((image,),) = table_of(known.point.field, witness.image)
+    require(not embedded(field.minimal, image), "the image is not a root of the minimal polynomial")
+    require(
+        point.architecture == known.point.architecture
+        and known.point.tables
+        == tuple(
+            [[embedded(field.coordinates(entry), image) for entry in row] for row in table]
+            for table in point.tables
+        ),
+        "the premise is not about the parameter's image",
+    )

@@ -1,0 +1,44 @@
+"""Equal functions stay equal when the input goes through a linear map first."""
+
+from dataclasses import dataclass
+
+from certify.check.points.linear import arithmetic_work, product
+from certify.check.rule import rule
+from certify.model.errors import require
+from certify.model.field import common_field
+from certify.model.point import Parts, bits_of, table_of
+from certify.model.points import SameFunction
+
+
+@dataclass(frozen=True)
+class InputMap:
+    matrix: Parts
+    """Over the conclusion's field, with a row for each input of the premise."""
+
+
+def substitution_work(conclusion: SameFunction, witness: InputMap, known: SameFunction) -> int:
+    field, points = (
+        conclusion.field,
+        (conclusion.first, conclusion.second, known.first, known.second),
+    )
+    require(len(witness.matrix) == field.degree, "the map is over another field")
+    count = sum(point.architecture.coordinates for point in points) * field.degree
+    bits = bits_of(witness.matrix) + sum(point.bits for point in points)
+    return arithmetic_work(field, count * (1 + known.first.architecture.inputs), bits)
+
+
+@rule("singular.md", work=substitution_work)
+def substitution(conclusion: SameFunction, witness: InputMap, known: SameFunction) -> None:
+    field = conclusion.field
+    require(conclusion.holds and known.holds, "it carries only equal functions")
+    require(common_field(field, known.field) == field, "the premise is over a wider field")
+    shape = known.first.architecture.inputs, conclusion.first.architecture.inputs
+    require(witness.matrix[0].shape == shape, "the map does not fit the inputs")
+    matrix = table_of(field, witness.matrix)
+    for point, inner in ((conclusion.first, known.first), (conclusion.second, known.second)):
+        first, *later = inner.tables
+        require(
+            point.architecture.layers == inner.architecture.layers
+            and point.tables == (product(field, first, matrix), *later),
+            "a parameter is not the premise's, composed with the map",
+        )

@@ -1,0 +1,99 @@
+"""The repaired theorem: where a function determines its parameter's orbit continuously."""
+
+from dataclasses import dataclass
+
+from certify.check.jacobian import Jacobian, jacobian_work
+from certify.check.points.kernel import rotation_classes
+from certify.check.points.linear import Reduction, arithmetic_work
+from certify.check.rule import rule
+from certify.model.architecture import Architecture
+from certify.model.errors import require
+from certify.model.parameter import Rows, has_shape
+from certify.model.point import Point
+from certify.model.points import IndependentNeurons
+from certify.model.smoothness import Recoverable, Rigid
+
+
+def is_separated(point: Point) -> bool:
+    """For a point whose outgoing columns are not 0."""
+    return all(len(neurons) == 1 for _, neurons in rotation_classes(point))
+
+
+def _require_hypothesis(point: Point, premise: IndependentNeurons) -> None:
+    require(premise.point == point, "the independent neurons are another parameter's")
+    require(is_separated(point), "a hidden layer of degree 2 has parallel outgoing columns")
+
+
+def separation_work(point: Point) -> int:
+    following = zip(point.architecture.degrees, point.architecture.factors[1:], strict=True)
+    count = sum(factor.coordinates for degree, factor in following if degree == 2)
+    return arithmetic_work(point.field, count, point.bits) if count else 0
+
+
+@dataclass(frozen=True)
+class Slopes:
+    reduction: Reduction
+    functionals: Rows
+    """A linear functional on the outputs for each neuron of the layer."""
+
+
+def slopes_suffice(architecture: Architecture, layer: int) -> bool:
+    """Whether a further reflection would have to leave some coordinate alone."""
+    width, degree = architecture.widths[layer + 1], architecture.degrees[layer]
+    return degree >= 6 or (degree >= 4 and width >= 3) or (degree >= 3 and width >= 4)
+
+
+def slopes_work(conclusion: Rigid, *_: Slopes | IndependentNeurons) -> int:
+    architecture = conclusion.point.architecture
+    work = jacobian_work(architecture, architecture.widths[conclusion.layer + 1])
+    return work + separation_work(conclusion.point)
+
+
+def has_slopes(point: Point, layer: int, witness: Slopes) -> bool:
+    residues, factors = witness.reduction.residues(point.field), point.architecture.factors
+    first, *later = (witness.reduction.of(point.field, b) for b in point.blocks[layer + 1 :])
+    # The k-th sample has the activations e_k, so the next layer sees column k of its matrix.
+    identity = residues.zeros(first.ncols(), first.ncols())
+    for k in range(first.ncols()):
+        identity[k, k] = 1
+    functionals = residues.from_rows(witness.functionals).transpose()
+    jacobian = Jacobian(residues, factors[layer + 1 :], [first, *later], identity, functionals)
+    return all((first.transpose() * residues.from_rows(jacobian.slopes[0])).entries())
+
+
+@rule("smooth.md", least_degree=2, work=slopes_work)
+def rigid_by_slopes(conclusion: Rigid, witness: Slopes, premise: IndependentNeurons) -> None:
+    point, layer, architecture = conclusion.point, conclusion.layer, conclusion.point.architecture
+    _require_hypothesis(point, premise)
+    require(slopes_suffice(architecture, layer), "the layer is too narrow for its degree")
+    require(
+        has_shape(witness.functionals, architecture.widths[layer + 1], architecture.outputs),
+        "it needs a functional on the outputs for each neuron",
+    )
+    require(has_slopes(point, layer, witness), "a slope is 0 modulo the prime")
+
+
+def doubtful_layers(architecture: Architecture) -> list[int]:
+    """The hidden layers before the last that neither their width nor the degrees make rigid."""
+    doubtful, least, total = [], 1, 1
+    for layer, degree in reversed(list(enumerate(architecture.degrees))):
+        least *= degree - 1
+        within_thresholds = degree >= 6 and least > total
+        if total > 1 and architecture.widths[layer + 1] > 1 and not within_thresholds:
+            doubtful.append(layer)
+        total *= degree
+    return doubtful[::-1]
+
+
+def _recovery_work(conclusion: Recoverable, *_: IndependentNeurons | Rigid) -> int:
+    return separation_work(conclusion.point) + 4 * len(conclusion.point.architecture.degrees) ** 2
+
+
+@rule("smooth.md", least_degree=2, work=_recovery_work)
+def recovery(conclusion: Recoverable, premise: IndependentNeurons, *rigid: Rigid) -> None:
+    point = conclusion.point
+    _require_hypothesis(point, premise)
+    require(
+        list(rigid) == [Rigid(point, layer) for layer in doubtful_layers(point.architecture)],
+        "each layer outside the degree thresholds must be shown rigid, in order",
+    )

@@ -1,0 +1,83 @@
+"""Tangent vectors from neurons that a function does not need. Nothing is expanded."""
+
+from dataclasses import dataclass
+
+from certify.check.jacobian import jacobian_work
+from certify.check.points.fullness import live_columns
+from certify.check.points.linear import Reduction, arithmetic_work, direction_of
+from certify.check.residues import rank_work
+from certify.check.rule import rule
+from certify.model.errors import require
+from certify.model.forms import capped_monomial_count
+from certify.model.parameter import Matrix
+from certify.model.point import Point, table_of
+from certify.model.smoothness import TangentsAtLeast
+
+
+@dataclass(frozen=True)
+class SpareNeurons:
+    neurons: tuple[tuple[int, int], ...]
+    """For each of the last hidden layers in order, a spare neuron and its twin. A neuron is spare
+    if it has no outgoing weight, no incoming weight, or incoming weights parallel to another's."""
+    reduction: Reduction
+    input: tuple[int, ...]
+    """Where to take the rank of the differential of the layers before those."""
+
+
+def is_spare(point: Point, layer: int, neuron: int, twin: int) -> bool:
+    parts = tuple(
+        Matrix((p.rows[neuron], p.rows[twin]), p.denominator) for p in point.blocks[layer]
+    )
+    own, other = map(direction_of, table_of(point.field, parts))
+    dead = not live_columns(point.blocks[layer + 1])[neuron]
+    return dead or not own or (neuron != twin and own == other)
+
+
+def free_activations(point: Point, layers: int, reduction: Reduction, at: tuple[int, ...]) -> int:
+    """A lower bound on how many activations are algebraically independent after these layers."""
+    if not layers:
+        return point.architecture.inputs
+    residues = reduction.residues(point.field)
+    values, slopes = residues.from_rows([[x] for x in at]), None
+    for block, degree in zip(point.blocks[:layers], point.architecture.degrees, strict=False):
+        matrix = reduction.of(point.field, block)
+        before = (matrix * values).entries()
+        rows = zip(before, (matrix if slopes is None else matrix * slopes).tolist(), strict=True)
+        slopes = residues.from_rows([list(map((y ** (degree - 1)).__mul__, r)) for y, r in rows])
+        values = residues.from_rows([[y**degree] for y in before])
+    return 0 if slopes is None else int(slopes.rank())
+
+
+def spare_work(conclusion: TangentsAtLeast, witness: SpareNeurons) -> int:
+    point, architecture = conclusion.point, conclusion.point.architecture
+    work = arithmetic_work(point.field, 4 * sum(architecture.widths), 2 * point.bits)
+    if len(witness.neurons) < len(architecture.degrees):
+        work += jacobian_work(architecture, architecture.inputs)
+        work += rank_work(architecture.inputs, max(architecture.widths[1:]))
+    return work
+
+
+def spare_tangents(point: Point, witness: SpareNeurons, cap: int) -> int:
+    """How many independent tangent vectors the spare neurons give, counted up to about `cap`."""
+    architecture = point.architecture
+    first, degree = len(architecture.degrees) - len(witness.neurons), 1
+    for factor in architecture.degrees[first:]:
+        degree = min(degree * factor, cap)
+    free = free_activations(point, first, witness.reduction, witness.input)
+    return architecture.outputs * capped_monomial_count(free, degree, cap) if free else 0
+
+
+@rule("singular.md", work=spare_work)
+def spare_neurons(conclusion: TangentsAtLeast, witness: SpareNeurons) -> None:
+    point, architecture = conclusion.point, conclusion.point.architecture
+    first = len(architecture.degrees) - len(witness.neurons)
+    require(first >= 0, "there are fewer hidden layers")
+    require(len(witness.input) == architecture.inputs, "the input has the wrong length")
+    for layer, pair in enumerate(witness.neurons, first):
+        width = architecture.widths[layer + 1]
+        require(all(0 <= neuron < width for neuron in pair), "there is no such neuron")
+        require(is_spare(point, layer, *pair), f"the neuron of matrix {layer} is not spare")
+    require(
+        0 < conclusion.value <= spare_tangents(point, witness, max(conclusion.value, 1)),
+        "the spare neurons give fewer tangent vectors",
+    )

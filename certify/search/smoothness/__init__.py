@@ -1,0 +1,1 @@
+"""Finds proofs that a parameter realises a smooth or a singular point."""
