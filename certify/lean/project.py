@@ -15,7 +15,7 @@ from certify.lean.kernel import audit
 from certify.lean.results import LeanCheck, LeanVerdict, Status
 from certify.lean.sources import lake_files
 from certify.lean.toolchain import Toolchain, find_toolchain, say
-from certify.lean.translate import kernel_work, translate
+from certify.lean.translate import admit, translate
 from certify.model.errors import LimitExceeded, Rejected, expect, require
 from certify.model.limits import DEFAULT_WORK
 
@@ -70,7 +70,7 @@ def check_in_lean(
 
 def _entry(number: int, data: bytes, max_work: int) -> Entry:
     certificate = read_certificate(data)
-    kernel_work(certificate)
+    admit(certificate)
     verdict = check(data, max_work)
     require(verdict.valid, verdict.reason or "")
     return Entry(number, int.from_bytes(sha256(data).digest()), translate(certificate))

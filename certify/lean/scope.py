@@ -12,6 +12,8 @@ from certify.model.parameter import Parameter
 FIELD = "(K : Type) [Field K] [IsCharP K 0]"
 """Every statement is about all fields of characteristic 0, and so about ℂ."""
 
+DECIDE = "(by decide +kernel)"
+
 
 class NotFormal(Exception):
     """Lean has no definition or theorem for this case, so the statement stays unchecked."""

@@ -4,11 +4,15 @@ A topic is a module with two dictionaries: `STATEMENTS`, from a class of stateme
 `Stating`, and `PROOFS`, from a rule's name to its `Translation`. What none lists stays unchecked.
 """
 
-from certify.lean.rules import dimension
+from certify.check.certificate import Step
+from certify.lean.rules import dimension, filling
 from certify.lean.scope import Stating, Translation
 from certify.model.statement import Statement
 
-TOPICS = (dimension,)
+TOPICS = (
+    dimension,
+    filling,
+)
 
 STATEMENTS: dict[type[Statement], Stating] = {
     kind: stating for topic in TOPICS for kind, stating in topic.STATEMENTS.items()
@@ -16,3 +20,11 @@ STATEMENTS: dict[type[Statement], Stating] = {
 PROOFS: dict[str, Translation] = {
     rule: translation for topic in TOPICS for rule, translation in topic.PROOFS.items()
 }
+
+
+_STEP_WORK = 10_000
+
+
+def step_work(step: Step) -> int:
+    translation = PROOFS.get(step.rule.name)
+    return _STEP_WORK + translation.work(step) if translation else 0

@@ -9,15 +9,14 @@ from dataclasses import dataclass
 from certify.check.certificate import Certificate, Step, blaming
 from certify.lean import terms
 from certify.lean.scope import FIELD, NotFormal, Scope
-from certify.lean.table import PROOFS, STATEMENTS
+from certify.lean.shortcuts import with_shortcuts
+from certify.lean.table import PROOFS, STATEMENTS, step_work
 from certify.model.limits import within
 from certify.model.parameter import Parameter
 from certify.model.statement import Statement
 
 MAX_WORK = 4 * 10**9
 """The kernel's work for one certificate, in units of about a microsecond."""
-
-_STEP_WORK = 10_000
 
 
 @dataclass(frozen=True)
@@ -43,26 +42,27 @@ class Translated:
     unchecked: list[Statement]
     """The statements of the claim that have none."""
     missing_rules: list[str]
-    """The rules of the steps that Lean cannot follow although it has their premises."""
+    """The rules of the steps that Lean cannot follow."""
     work: int
 
 
-def kernel_work(certificate: Certificate) -> int:
+def admit(certificate: Certificate) -> None:
     """Raises `LimitExceeded` past a limit. The certificate need not have been checked."""
     work = 0
     for index, step in enumerate(certificate.steps):
-        if step.rule.name in PROOFS:
-            with blaming(f"step {index} ({step.rule.name})"):
-                work += _STEP_WORK + PROOFS[step.rule.name].work(step)
-                within(work, MAX_WORK, "the estimated work of Lean's kernel")
-    return work
+        with blaming(f"step {index} ({step.rule.name})"):
+            work += step_work(step)
+            within(work, MAX_WORK, "the estimated work of Lean's kernel")
 
 
 def translate(certificate: Certificate) -> Translated:
+    steps = with_shortcuts(certificate)
     theorems: dict[int, Theorem] = {}
     missing = set()
-    for index, step in enumerate(certificate.steps):
-        if all(used in theorems for used in step.uses):
+    for index, step in steps.items():
+        if step.rule.name not in PROOFS:
+            missing.add(step.rule.name)
+        elif all(used in theorems for used in step.uses):
             try:
                 theorems[index] = _theorem(index, step)
             except NotFormal:
@@ -70,16 +70,16 @@ def translate(certificate: Certificate) -> Translated:
     proved = {theorem.statement: theorem for theorem in theorems.values()}
     claim = dict.fromkeys(certificate.claim)
     results = {f"claim_{n}": proved[s] for n, s in enumerate(claim, 1) if s in proved}
-    beneath = {premise for index in theorems for premise in certificate.steps[index].premises}
+    beneath = {premise for index in theorems for premise in steps[index].premises}
     parts = [theorem for s, theorem in proved.items() if s not in beneath and s not in claim]
     results |= {f"part_{n}": theorem for n, theorem in enumerate(parts, 1)}
     unchecked = [statement for statement in claim if statement not in proved]
-    work = kernel_work(certificate)
+    work = sum(step_work(steps[index]) for index in theorems)
     return Translated(list(theorems.values()), results, unchecked, sorted(missing), work)
 
 
 def _theorem(index: int, step: Step) -> Theorem:
-    if type(step.conclusion) not in STATEMENTS or step.rule.name not in PROOFS:
+    if type(step.conclusion) not in STATEMENTS:
         raise NotFormal
     scope = Scope(f"step_{index}")
     proposition = STATEMENTS[type(step.conclusion)](step.conclusion, scope)

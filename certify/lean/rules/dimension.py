@@ -1,10 +1,10 @@
-"""Dimensions and ranks in Lean, and the rules of `certify.check.dimension`."""
+"""Dimensions and ranks in Lean, and the rules that bound them."""
 
 from typing import Any
 
 from certify.check.certificate import Step
-from certify.lean.rules import minor
-from certify.lean.scope import Scope, Stating, Translation
+from certify.lean.rules import chart, minor
+from certify.lean.scope import DECIDE, Scope, Stating, Translation
 from certify.lean.terms import numeral
 from certify.model.dimension import (
     DimensionAtLeast,
@@ -15,19 +15,24 @@ from certify.model.dimension import (
 )
 from certify.model.statement import Statement
 
-DECIDE = "(by decide +kernel)"
-
 
 def _bound(relation: str) -> Stating:
     def state(bound: DimensionBound, scope: Scope) -> str:
-        return f"{relation} K {scope.architecture(bound.architecture)} {numeral(bound.value)}"
+        architecture, value = bound.architecture, numeral(bound.value)
+        if architecture.fully_connected:
+            return f"{relation} K {scope.architecture(architecture)} {value}"
+        return f"Chart.{relation} K {chart.network(architecture, scope)} {value}"
 
     return state
 
 
 def _rank(rank: RankAtLeast, scope: Scope) -> str:
-    architecture = scope.architecture(rank.parameter.architecture)
-    return f"RankAtLeast {architecture} {scope.weights(rank.parameter)} {numeral(rank.value)}"
+    architecture, value = rank.parameter.architecture, numeral(rank.value)
+    if architecture.fully_connected:
+        weights = scope.weights(rank.parameter)
+        return f"RankAtLeast {scope.architecture(architecture)} {weights} {value}"
+    point = f"(Chart.ofBlocks K {chart.blocks(rank.parameter, scope)})"
+    return f"Chart.RankAtLeast {chart.network(architecture, scope)} {point} {value}"
 
 
 def _maximal_rank(step: Step, scope: Scope) -> str:
@@ -42,6 +47,13 @@ def _counting(theorem: str) -> Translation:
         return f"({theorem} {scope.architecture(bound.architecture)} {DECIDE}).mono {DECIDE}"
 
     return Translation(prove)
+
+
+def _non_increasing(step: Step, scope: Scope) -> str:
+    bound: Any = step.conclusion
+    scope.use("Certify.Kernel.Dimension", "Certify.Minor.Consequences")
+    dimension = f"(dimension_of_nonIncreasing {scope.architecture(bound.architecture)} {DECIDE})"
+    return f"{dimension}.{1 if isinstance(bound, DimensionAtLeast) else 2}.mono {DECIDE}"
 
 
 def _subnetwork(step: Step, scope: Scope) -> str:
@@ -64,6 +76,7 @@ PROOFS = {
     "maximal_rank": Translation(_maximal_rank),
     "parameter_count": _counting("dimension_le_parameters"),
     "ambient": _counting("dimension_le_ambient"),
+    "non_increasing": Translation(_non_increasing),
     "subnetwork": Translation(_subnetwork),
     "bounds_meet": Translation(_bounds_meet),
 }

@@ -14,8 +14,9 @@ from certify.model.limits import within
 MAX_RANK = 2500
 MAX_WEIGHTS = 50_000
 
-_PIECE_BYTES = 2**30
-"""What the products of one theorem may take. The kernel frees nothing until a theorem ends."""
+MAX_SPARSE_STEPS = 2 * 10**6
+
+_GROUP = 16
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Layout:
 
     @cached_property
     def group(self) -> int:
-        return max(2, min(self.size, 12))
+        return max(2, min(self.size, _GROUP))
 
     @property
     def stride(self) -> int:
@@ -43,11 +44,13 @@ class Layout:
 
     @cached_property
     def pieces(self) -> list[range]:
-        """The rows that each theorem checks."""
+        """The rows that each theorem checks. The kernel frees nothing until a theorem ends, but
+        each theorem runs the network again."""
+        most = 2**30 if self.size <= 1200 else 2**31
         pieces, start = [], 0
         while start < self.size:
             stop = start + self.group
-            while stop < self.size and self._bytes(start, stop + self.group) <= _PIECE_BYTES:
+            while stop < self.size and self._bytes(start, stop + self.group) <= most:
                 stop += self.group
             pieces.append(range(start, min(stop, self.size)))
             start = stop
@@ -57,10 +60,14 @@ class Layout:
         return (stop - start) * self.size * (stop * self.width // 4 + 3000 // self.group)
 
     def work(self) -> int:
-        weights = sum(factor.rows * factor.columns for factor in self.architecture.factors)
+        factors = self.architecture.factors
+        weights = sum(factor.rows * factor.columns for factor in factors)
+        sparse = sum(factor.terms * (factor.rows + factor.columns) for factor in factors)
         within(self.size, MAX_RANK, "the size of a minor for Lean")
         within(weights, MAX_WEIGHTS, "the number of weights of a minor for Lean")
-        return self.size**3 // 50 + len(self.pieces) * (1000 * self.size + 300 * weights)
+        within(sparse, MAX_SPARSE_STEPS, "for Lean, the sparse layers' terms times their widths")
+        each_piece = 1000 * self.size + 300 * weights + 30 * sparse
+        return self.size**3 // 70 + len(self.pieces) * each_piece
 
     def packed(self, values: Iterable[int], lane: int) -> int:
         """The residues of `values`, in lanes of `lane` bits."""

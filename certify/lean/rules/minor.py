@@ -5,9 +5,10 @@ from typing import Any
 
 from certify.check.certificate import Step
 from certify.check.dimension.minor import Minor, directions
+from certify.lean.rules import chart
 from certify.lean.rules.inverse import minor_rows, triangular_inverse
 from certify.lean.rules.layout import Layout
-from certify.lean.scope import Scope
+from certify.lean.scope import DECIDE, Scope
 from certify.lean.terms import listed, long_numeral, numeral, wrapped
 from certify.model.parameter import Parameter, Rows
 
@@ -23,22 +24,33 @@ def work(step: Step) -> int:
 
 def prove(step: Step, scope: Scope) -> str:
     rank: Any = step.conclusion
-    layout, witness, name = _layout(step), step.witness, f"{scope.name}_minor"
-    fractions = scope.fractions(rank.parameter)
-    moves = (
-        f".weight {t} {i} {j}"
-        for t, ((i, j, _),) in directions(layout.architecture, witness.columns)
-    )
-    scope.use("Certify.Minor.DataSound")
+    parameter, layout, witness = rank.parameter, _layout(step), step.witness
+    architecture, name, inputs = layout.architecture, f"{scope.name}_minor", witness.inputs
+    if architecture.fully_connected:
+        scope.use("Certify.Minor.DataSound")
+        fractions = scope.fractions(parameter)
+        moves = directions(architecture, witness.columns)
+        columns = wrapped(listed(f".weight {t} {i} {j}" for t, ((i, j, _),) in moves))
+        network = scope.architecture(architecture)
+        weights, direction = f"Minor.weightsOf {fractions}.numerators", "Minor.directionsOf"
+        proof = f"Minor.rankAtLeast_fractions (M := {name}) {fractions} {name}_{layout.size} rfl"
+        proof += f" {DECIDE}"
+    else:
+        scope.use("Certify.Chart.CheckSound")
+        blocks, columns = chart.blocks(parameter, scope), f"{name}_columns"
+        scope.declare(f"def {name}_network : Chart.Network := {chart.network(architecture, scope)}")
+        pairs = chart.coordinates(architecture, witness.columns)
+        scope.declare(f"def {columns} : List (Nat × Nat) := {pairs}")
+        network, direction = f"{name}_network.envelope", f"{name}_network.directionsOf"
+        weights = f"{name}_network.weightsAt {blocks}"
+        proof = f"Chart.rankAtLeast {name}_network {blocks} {columns} {name}_{layout.size}"
+        inputs = tuple((*row, 1) for row in inputs)
     scope.declare(
-        f"def {name} : Minor where\n"
-        f"  architecture := {scope.architecture(layout.architecture)}\n"
-        f"  weights := Minor.weightsOf {fractions}.numerators\n"
-        f"  direction := Minor.directionsOf {wrapped(listed(moves))}\n"
-        + _witness_fields(layout, rank.parameter, witness)
+        f"def {name} : Minor where\n  architecture := {network}\n  weights := {weights}\n"
+        f"  direction := {direction} {columns}\n{_witness_fields(layout, parameter, witness)}"
     )
-    checked = _checked(scope, name, layout, witness.inputs, witness.functionals)
-    return f"Minor.rankAtLeast_fractions (M := {name}) {fractions} {checked} rfl (by decide)"
+    _declare_pieces(scope, name, layout, inputs, witness.functionals)
+    return proof
 
 
 def _witness_fields(layout: Layout, parameter: Parameter, witness: Minor) -> str:
@@ -66,8 +78,10 @@ def _long_list(numbers: Sequence[int]) -> str:
     return "[\n    " + ",\n    ".join(map(long_numeral, numbers)) + "]"
 
 
-def _checked(scope: Scope, name: str, layout: Layout, inputs: Rows, functionals: Rows) -> str:
-    """Declare a theorem for each piece, and join them to a proof of `Checked`."""
+def _declare_pieces(
+    scope: Scope, name: str, layout: Layout, inputs: Rows, functionals: Rows
+) -> None:
+    """A theorem for each piece, named by the number of rows checked so far."""
     proof = ".none"
     for piece in layout.pieces:
         samples = (
@@ -77,7 +91,6 @@ def _checked(scope: Scope, name: str, layout: Layout, inputs: Rows, functionals:
         scope.declare(
             f"theorem {name}_{piece.stop} : {name}.Checked {piece.stop} :=\n"
             f"  .more (start := {piece.start}) (samples := Minor.samplesOf {' '.join(lanes)})\n"
-            f"    {proof} (by decide +kernel)"
+            f"    {proof} {DECIDE}"
         )
         proof = f"{name}_{piece.stop}"
-    return proof

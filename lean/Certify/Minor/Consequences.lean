@@ -4,14 +4,17 @@ namespace Certify
 open Lean.Grind
 variable {K : Type} [Field K] {A : Architecture} {w : Weights K} {k l : Nat}
 
-theorem RankAtLeast.mono (h : RankAtLeast A w k) (le : l ≤ k) : RankAtLeast A w l := by
-  obtain ⟨v, independent⟩ := h
+theorem Independent.mono {outputs : Nat} {f : Nat → Vec K → Vec K}
+    (independent : Independent outputs k f) (le : l ≤ k) : Independent outputs l f := by
   obtain ⟨extra, rfl⟩ := Nat.exists_eq_add_of_le le
-  refine ⟨v, fun c relation j hj => ?_⟩
+  intro c relation j hj
   have := independent (fun j => if j < l then c j else 0) (fun x o ho => by
     rw [sum_append, sum_eq_zero (n := extra) (by grind), Semiring.add_zero, ← relation x o ho]
     exact sum_congr (by grind)) j (by omega)
   rwa [if_pos hj] at this
+
+theorem RankAtLeast.mono (h : RankAtLeast A w k) (le : l ≤ k) : RankAtLeast A w l :=
+  h.imp fun _ independent => independent.mono le
 
 theorem RankAtLeast.dimensionAtLeast (h : RankAtLeast A w k) (le : l ≤ k) : DimensionAtLeast K A l :=
   ⟨w, h.mono le⟩
