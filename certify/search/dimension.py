@@ -56,8 +56,13 @@ def dim(
         if lower.conclusion.value == upper.conclusion.value:
             return answer(lower, upper, upper)
         if attempt == 0 and architecture.fully_connected:
-            # The rules seldom leave a gap, so the small prime is the likelier cause.
+            # The rules seldom leave a gap, so the small prime may be the cause.
             continue
+        from certify.search.bounds.symbolic import symbolic_bound
+
+        exact = symbolic_bound(architecture, max_work)
+        if exact and exact.conclusion.value == lower.conclusion.value:
+            return answer(lower, exact, exact)
         guess = DimensionAtMost(architecture, lower.conclusion.value)
         try:
             within(2 * sampled_work(guess), max_work, "the work of a sampled rank")
@@ -88,7 +93,11 @@ def _bounds(
 
     upper = upper_bound(architecture)
     most = upper.conclusion.value
-    if architecture.fully_connected and most > SMALL_MINOR:
+    if not architecture.fully_connected:
+        from certify.search.spaces.lower import at_least
+
+        lower = at_least(architecture, most, cite, attempt, max_work)
+    elif most > SMALL_MINOR:
         lower = Assembler(cite, attempt, max_work).bound(architecture.widths, architecture.degrees)
     return lower or lower_bound(architecture, most, attempt, max_work), upper
 

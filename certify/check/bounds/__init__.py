@@ -1,6 +1,6 @@
 """Rules that bound a dimension by the structure of the network."""
 
-from certify.check.bounds import assembly, cuts, formulas, independence, shallow
+from certify.check.bounds import assembly, cuts, formulas, independence, shallow, symbolic
 
 RULES = (
     cuts.cut_at_layer,
@@ -12,6 +12,7 @@ RULES = (
     independence.output_minor,
     shallow.rational_curve,
     shallow.flattening,
+    symbolic.kernel_vectors,
     formulas.linear_network,
     formulas.non_increasing,
     formulas.full_layers,

@@ -101,6 +101,14 @@ def _non_increasing(step: Step, _: list[str]) -> tuple[str, str]:
     )
 
 
+def _kernel_vectors(step: Step, _: list[str]) -> tuple[str, str]:
+    count = len(step.witness.vectors)
+    return (
+        f"{_own(step).architecture.coordinates} − {count}",
+        f"{count} independent polynomial vectors lie in the kernel of the Jacobian",
+    )
+
+
 def _same_as_part(reason: str) -> Callable[[Step, list[str]], tuple[str, str]]:
     return lambda _, names: (names[0], reason)
 
@@ -114,6 +122,7 @@ _REASONS = {
     "quadric": _quadric,
     "linear_network": _linear_network,
     "non_increasing": _non_increasing,
+    "kernel_vectors": _kernel_vectors,
     "saturation": _same_as_part("no layer has more independent activations than are kept"),
     "merge_linear_layers": _same_as_part("a layer of degree 1 merges into the next matrix"),
 }
