@@ -68,7 +68,13 @@ class Point:
         architecture: Architecture, tables: Sequence[Table], field: NumberField = RATIONALS
     ) -> "Point":
         """From a block of numbers for each factor. If they are all rational, so is the result."""
-        parts = list(zip(*(parts_of(field, table) for table in tables), strict=True))
+        return Point.of_blocks(architecture, [parts_of(field, table) for table in tables], field)
+
+    @staticmethod
+    def of_blocks(
+        architecture: Architecture, blocks: Sequence[Parts], field: NumberField
+    ) -> "Point":
+        parts = list(zip(*blocks, strict=True))
         if not any(any(row) for part in parts[1:] for block in part for row in block.rows):
             parts, field = parts[:1], RATIONALS
         return Point(tuple(Parameter(architecture, part) for part in parts), field)

@@ -11,7 +11,7 @@ from certify.check.points.kernel import parallel_columns
 from certify.check.points.local import Exchange, NeuronSpeeds, neurons_of
 from certify.check.points.matrices import DENSE, linear_parts, tables_work
 from certify.model.field import Number
-from certify.model.parameter import Matrix, Parameter
+from certify.model.parameter import Matrix
 from certify.model.point import Parts, Point, Table, parts_of
 from certify.model.points import GoodPoint, SameFunction
 from certify.search.points.attempts import Budget
@@ -48,13 +48,12 @@ class Change:
                 entries[neuron] = entry
         blocks = list(point.blocks)
         blocks[layer : layer + 2] = (parts_of(point.field, table) for table in (rows, following))
-        parts = (Parameter(point.architecture, part) for part in zip(*blocks, strict=True))
         # A neuron without an outgoing weight need not be expanded.
         removed, added = (
             tuple(n for n, column in zip(self.neurons, columns, strict=True) if any(column))
             for columns in (neurons_of(point, layer, self.neurons)[1], self.result[1])
         )
-        claim = SameFunction(point, Point(tuple(parts), point.field), True)
+        claim = SameFunction(point, Point.of_blocks(point.architecture, blocks, point.field), True)
         return Proof(local.same_layer, claim, witness=Exchange(layer, removed, added))
 
 

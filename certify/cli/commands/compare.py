@@ -1,0 +1,22 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from certify.cli import options, weights
+from certify.search.points.compare import compare
+
+
+@click.command("compare")
+@click.argument("first", metavar="WEIGHTS", type=weights.FILE)
+@click.argument("second", metavar="WEIGHTS", type=weights.FILE)
+@weights.architecture
+@options.output
+@options.as_json
+@options.max_work
+def command(output: Path, as_json: bool, **arguments: Any) -> None:
+    """Certify whether two networks compute the same function, and lie in the same orbit.
+
+    Each WEIGHTS is a .json, .npz or .safetensors file. Floats are read as exact rationals.
+    """
+    options.emit(compare(**arguments), output, as_json)

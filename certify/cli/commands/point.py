@@ -1,0 +1,39 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from certify.cli import options, weights
+from certify.search.points.point import point
+
+
+@click.command("point")
+@click.argument("source", metavar="WEIGHTS", type=weights.FILE)
+@weights.architecture
+@click.option(
+    "-p",
+    "--parameter",
+    "parameters",
+    type=weights.FILE,
+    multiple=True,
+    help="Further weights with the same function. May be repeated.",
+)
+@click.option(
+    "--arc",
+    "arcs",
+    metavar="W0,W1,...",
+    multiple=True,
+    help="The files of a path W0 + t*W1 + ... that starts at the same function. May be repeated.",
+)
+@options.output
+@options.as_json
+@options.max_work
+def command(
+    source: Path, arcs: tuple[str, ...], output: Path, as_json: bool, **others: Any
+) -> None:
+    """Certify whether weights are full, good, identifiable and smooth.
+
+    WEIGHTS is a .json, .npz or .safetensors file. Floats are read as exact rationals.
+    """
+    paths = [[Path(name.strip()) for name in arc.split(",")] for arc in arcs]
+    options.emit(point(source, arcs=paths, **others), output, as_json)

@@ -1,0 +1,40 @@
+import re
+from pathlib import Path
+
+import click
+
+from certify.cli import options
+from certify.formats.files import read_text
+from certify.search.points.recover import recover
+
+
+# A polynomial may start with a minus sign, which is then no option.
+@click.command(
+    "recover",
+    context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]},
+)
+@click.argument("polynomials", metavar="POLYNOMIAL...", nargs=-1)
+@click.option("--file", type=click.Path(path_type=Path), help="A polynomial on each line.")
+@click.option("--variables", metavar="X,Y", help="The inputs, in order. [default: sorted]")
+@options.output
+@options.as_json
+@options.max_work
+def command(
+    polynomials: tuple[str, ...],
+    file: Path | None,
+    variables: str | None,
+    output: Path,
+    as_json: bool,
+    max_work: int,
+) -> None:
+    """Recover the weights of one hidden layer of independent neurons from its outputs.
+
+    Each POLYNOMIAL is one output, such as "x^3 + (x + 2*y)^3". All have one degree.
+    """
+    for word in polynomials:
+        if re.match(r"--[a-z]", word):
+            raise click.NoSuchOption(word)
+    lines = [*polynomials, *(read_text(file).splitlines() if file else ())]
+    texts = [text for line in lines for text in re.split("[,;]", line) if text.strip()]
+    names = None if variables is None else re.findall(r"[^\s,;]+", variables)
+    options.emit(recover(*texts, variables=names, max_work=max_work), output, as_json)

@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import click
+
+from certify.cli import options, weights
+from certify.formats.notation import parse_integer, parse_numbers
+from certify.model.errors import expect
+from certify.search.points.triple import triple
+
+
+@click.command("triple")
+@click.argument("words", metavar="A B R", nargs=-1)
+@click.option(
+    "--layer",
+    type=weights.FILE,
+    help="A point to certify: weights with the forms l_i as rows, then the c_i as columns.",
+)
+@click.option("-r", "--degree", metavar="R", help="The degree, if only a layer is given.")
+@options.output
+@options.as_json
+@options.max_work
+def command(
+    words: tuple[str, ...],
+    layer: Path | None,
+    degree: str | None,
+    output: Path,
+    as_json: bool,
+    max_work: int,
+) -> None:
+    """Certify whether a layer triple is regular.
+
+    It has A neurons, B outputs and the degree R, with 1 <= B <= A and R >= 2. A file of weights
+    may stand in place of A and B.
+    """
+    if layer is None and len(words) == 1 and Path(words[0]).suffix[1:].isalpha():
+        layer, words = Path(words[0]), ()
+    numbers: list[int | None] = list(parse_numbers(" ".join(words), "the triple"))
+    if layer is not None and not numbers:
+        numbers = [None, None]
+    if degree is not None or numbers == [None, None]:
+        numbers.append(None if degree is None else parse_integer(degree, "the degree"))
+    expect(len(numbers) == 3, "a triple is three numbers A B R, as in 3 2 4")
+    options.emit(triple(*numbers, layer=layer, max_work=max_work), output, as_json)

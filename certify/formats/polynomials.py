@@ -1,0 +1,202 @@
+"""Polynomials as people type them, read by a small parser. No text is ever evaluated."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+from flint import fmpq, fmpq_mpoly_ctx, fmpz
+
+from certify.formats.notation import shortened
+from certify.model.errors import InputError, expect
+from certify.model.forms import capped_monomial_count
+from certify.model.limits import MAX_DEGREE, within
+from certify.model.point import matrix_of
+from certify.model.polynomials import Forms
+
+MAX_VARIABLES = 1000
+MAX_EXPONENT_OF_TEN = 10**4
+MAX_EXPANDED_BITS = 2**33
+"""Of all the products that reading one polynomial takes."""
+
+NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+_TOKEN = re.compile(rf"{NUMBER}|[^\W\d]\w*|\S")
+_LETTER = re.compile(r"[u-zU-Z](?:_?[0-9]+)?")
+_SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+_SIGNS = str.maketrans("−–·×⋅{}[]", "--***()()")
+_FUNCTIONS = {"sqrt", "exp", "log", "sin", "cos", "tan", "abs", "pow"}
+
+Polynomial = Any
+
+
+def decimal_number(text: str) -> fmpq:
+    """Exactly, from text that matches `NUMBER` after any sign.
+
+    >>> decimal_number("-1.25e-1")
+    -1/8
+    """
+    digits, _, exponent = text.lower().removeprefix("+").partition("e")
+    whole, _, fraction = digits.partition(".")
+    power = int(fmpz(exponent.removeprefix("+") or "0"))
+    within(abs(power), MAX_EXPONENT_OF_TEN, "a decimal exponent")
+    return fmpz(whole + fraction) * fmpq(10) ** (power - len(fraction))
+
+
+def naturally(name: str) -> tuple[list[Any], str]:
+    """A key that sorts x2 before x10, whatever the letter case."""
+    pieces = re.split(r"([0-9]+)", name.lower())
+    return [fmpz(piece) if n % 2 else piece for n, piece in enumerate(pieces)], name
+
+
+def _tokens(text: str) -> list[str]:
+    plain = _SUPERSCRIPTS.sub(r"^\g<0> ", text.replace("\ufeff", ""))
+    plain = unicodedata.normalize("NFKC", plain).replace("**", "^").translate(_SIGNS)
+    tokens = []
+    for token in _TOKEN.findall(plain):
+        expect(token.lower() not in _FUNCTIONS, f"{token} is not allowed in a polynomial")
+        letters = _LETTER.findall(token)
+        tokens += letters if "".join(letters) == token else [token]
+    return tokens
+
+
+def _is_name(token: str) -> bool:
+    return token[:1].isalpha() or token[:1] == "_"
+
+
+def _is_number(token: str) -> bool:
+    return re.fullmatch(NUMBER, token) is not None
+
+
+def _bits(value: Polynomial) -> int:
+    """Bounds the length of the coefficients of a power, for each factor."""
+    coefficients = value.coeffs()
+    denominator = fmpz(1)
+    for coefficient in coefficients:
+        denominator = denominator.lcm(coefficient.q)
+    total = sum(abs(c.p) * (denominator // c.q) for c in coefficients)
+    return int((total - 1).bit_length() + (denominator - 1).bit_length())
+
+
+class _Parser:
+    """sum = term (± term)*; term = factor ([*/]? factor)*; factor = ±factor | atom [^ factor]."""
+
+    def __init__(self, tokens: list[str], names: Sequence[str]) -> None:
+        self._tokens = ["", *reversed(tokens)]
+        self._context = fmpq_mpoly_ctx.get(("x", max(len(names), 1)), "lex")
+        self._variables = dict(zip(names, self._context.gens(), strict=False))
+        self._expanded = 0
+
+    def whole(self) -> Polynomial:
+        value = self._sum()
+        expect(not self._tokens[-1], f"unexpected {shortened(self._tokens[-1])}")
+        return value
+
+    def _take(self, *options: str) -> str | None:
+        return self._tokens.pop() if self._tokens[-1] in options else None
+
+    def _spend(self, terms: int, bits: int) -> None:
+        self._expanded += terms * (bits + 8 * len(self._variables) + 64)
+        within(self._expanded, MAX_EXPANDED_BITS, "the estimated length in bits of its expansion")
+
+    def _sum(self) -> Polynomial:
+        terms = [self._term()]
+        while self._tokens[-1] in ("+", "-"):
+            terms.append(self._term())
+        # Adding in pairs keeps a long sum from taking quadratic time.
+        while len(terms) > 1:
+            terms = [sum(terms[n : n + 2]) for n in range(0, len(terms), 2)]
+        return terms[0]
+
+    def _term(self) -> Polynomial:
+        value = self._factor()
+        while (
+            (sign := self._take("*", "/")) or self._tokens[-1] == "(" or _is_name(self._tokens[-1])
+        ):
+            factor = self._factor()
+            if sign == "/":
+                expect(
+                    factor.total_degree() == 0, "it may be divided only by a number other than 0"
+                )
+                factor = self._context.constant(1 / factor.coeffs()[0])
+            self._spend(len(value) * len(factor), _bits(value) + _bits(factor))
+            value *= factor
+        return value
+
+    def _factor(self) -> Polynomial:
+        if sign := self._take("+", "-"):
+            return self._factor() * int(f"{sign}1")
+        base = self._atom()
+        if not self._take("^"):
+            return base
+        power = self._factor()
+        exponent = (power.coeffs() or [fmpq(0)])[0]
+        expect(
+            power.total_degree() <= 0 and exponent.q == 1 and exponent >= 0,
+            "an exponent must be a whole number, 0 or more",
+        )
+        count, degree = int(exponent), max(int(base.total_degree()), 0)
+        within(count * max(degree, 1), MAX_DEGREE, "a degree")
+        sizes = ((max(len(base), 1), count), (len(self._variables) + 1, count * degree))
+        terms = min(capped_monomial_count(*size, MAX_EXPANDED_BITS) for size in sizes)
+        self._spend(terms * len(base), count * _bits(base))
+        return base**count
+
+    def _atom(self) -> Polynomial:
+        token = self._tokens[-1]
+        expect(token, "it ends too early")
+        self._tokens.pop()
+        if token == "(":
+            value = self._sum()
+            expect(self._take(")"), "a bracket is not closed")
+            return value
+        if _is_name(token):
+            expect(token in self._variables, f"{shortened(token)} is not one of the variables")
+            return self._variables[token]
+        expect(_is_number(token), f"unexpected {shortened(token)}")
+        return self._context.constant(decimal_number(token))
+
+
+def parse_polynomials(
+    texts: Sequence[str], variables: Sequence[str] | None = None
+) -> tuple[list[str], list[Polynomial]]:
+    """The variables, in natural order unless they are given, and the polynomials in them.
+
+    A run of the letters u to z is a product; any other name is one variable.
+
+    >>> parse_polynomials(["x³ − 3xy²", "(y/2)**3"])
+    (['x', 'y'], [x0^3 - 3*x0*x1^2, 1/8*x1^3])
+    """
+    tokens = list(map(_tokens, texts))
+    found = {token for some in tokens for token in some if _is_name(token)}
+    names = sorted(found, key=naturally) if variables is None else list(variables)
+    expect(len(set(names)) == len(names), "a variable is listed twice")
+    within(len(names), MAX_VARIABLES, "the number of variables")
+    polynomials = []
+    for text, some in zip(texts, tokens, strict=True):
+        try:
+            polynomials.append(_Parser(some, names).whole())
+        except InputError as error:
+            raise type(error)(f"{shortened(text)}: {error}") from None
+        except RecursionError:
+            raise InputError(f"{shortened(text)} is nested too deeply") from None
+    return names, polynomials
+
+
+def parse_forms(
+    texts: Sequence[str], variables: Sequence[str] | None = None
+) -> tuple[list[str], Forms]:
+    expect(texts, "give at least one polynomial")
+    names, polynomials = parse_polynomials(texts, variables)
+    rows = [{tuple(map(int, e)): c for e, c in value.terms()} for value in polynomials]
+    monomials = sorted(set().union(*rows), reverse=True)
+    degrees = sorted(set(map(sum, monomials)))
+    expect(degrees, "every polynomial is 0, so there is no neuron to recover")
+    expect(
+        len(degrees) == 1,
+        f"a network without biases computes forms of one degree, but in the variables "
+        f"{', '.join(names[:12])} there are terms of degree {degrees[0]} and {degrees[-1]}",
+    )
+    size = len(monomials) * (len(rows) + len(names)) * (64 + sum(map(_bits, polynomials)))
+    within(size, MAX_EXPANDED_BITS, "the estimated length in bits of the polynomials")
+    coefficients = matrix_of([[row.get(m, fmpq(0)) for m in monomials] for row in rows])
+    return names, Forms(tuple(monomials), coefficients)

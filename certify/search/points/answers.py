@@ -1,0 +1,92 @@
+"""What the answers about points share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from certify.check.points.matrices import weight_tables
+from certify.formats.weights import written_table
+from certify.model.field import RATIONALS, NumberField, written
+from certify.model.point import Point, Table
+from certify.search.answer import Answer
+from certify.search.proof import Proof, json_integer
+
+SHOWN_ENTRIES = 200
+"""More numbers than this are left to `--json`."""
+
+
+@dataclass(frozen=True, repr=False)
+class Facts(Answer):
+    """`None` means unknown, and then `missing` says why."""
+
+    proofs: dict[str, Proof]
+    """The steps that make the certificate's claim, by the `kind` of their statements."""
+    missing: dict[str, str]
+    notes: Sequence[str]
+
+    def _proved(self, kind: str) -> Any:
+        statements = self.certificate.verdict.statements.items()
+        return next(
+            (s for s, evidence in statements if s.kind == kind and evidence == "proved"), None
+        )
+
+    def _holds(self, kind: str) -> bool | None:
+        return getattr(self._proved(kind), "holds", None)
+
+    def _value(self, kind: str) -> int | None:
+        return getattr(self._proved(kind), "value", None)
+
+    def _line(self, label: str, value: bool | int | None, key: str, detail: str = "") -> str:
+        if value is None:
+            return f"  {label}: unknown ({self.missing.get(key, 'not decided')})"
+        shown = ("yes" if value else "no") if isinstance(value, bool) else str(value)
+        return f"  {label}: {shown}{f' ({detail})' if detail else ''}"
+
+    def _closing_fields(self) -> dict[str, Any]:
+        return {
+            "evidence": self.evidence,
+            "missing": self.missing,
+            "notes": list(self.notes),
+            "rules": self.rules,
+            "cited": self.certificate.verdict.cited,
+        }
+
+    def _closing_lines(self) -> list[str]:
+        return [
+            *(f"  {note}" for note in self.notes),
+            f"  rules: {', '.join(self.rules)}",
+            *(f"  cites {result}" for result in self.certificate.verdict.cited),
+        ]
+
+
+def field_text(field: NumberField) -> str | None:
+    """As the `field` of a JSON file of weights."""
+    return None if field == RATIONALS else written(field.polynomial)
+
+
+def written_point(point: Point) -> dict[str, Any]:
+    """As a JSON file of weights."""
+    architecture, tables = point.architecture, list(map(written_table, weight_tables(point)))
+    layers = list(zip(architecture.layers, architecture.widths, tables, strict=False))
+    biases = [[row[-1] for row in table] if layer.bias else None for layer, _, table in layers]
+    return {
+        "weights": [[row[:sources] for row in table] for _, sources, table in layers],
+        **({"biases": biases} if any(biases) else {}),
+        "degrees": list(map(json_integer, architecture.degrees)),
+        "field": field_text(point.field),
+    }
+
+
+def over(field: NumberField) -> str:
+    return "" if field == RATIONALS else f" over {field}"
+
+
+def table_text(table: Table) -> str:
+    rows = (", ".join(map(str, row)) for row in written_table(table))
+    return f"[{', '.join(f'[{row}]' for row in rows)}]"
+
+
+def tables_text(tables: Sequence[Table]) -> str:
+    if sum(len(row) for table in tables for row in table) > SHOWN_ENTRIES:
+        return "in the certificate"
+    return ", ".join(map(table_text, tables))

@@ -1,0 +1,189 @@
+"""`recover`: the weights of a network with one hidden layer, from its polynomials."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from math import prod
+from typing import Any
+
+from flint import fmpq_mat
+
+from certify.check.points import power_sums
+from certify.check.points.linear import elimination_work, transposed
+from certify.check.points.power_sums import Commutator, slices_work
+from certify.formats.polynomials import parse_forms
+from certify.model.architecture import Architecture
+from certify.model.errors import LimitExceeded
+from certify.model.field import RATIONALS, NumberField
+from certify.model.limits import DEFAULT_WORK
+from certify.model.point import Point, Table
+from certify.model.polynomials import Forms, NoIndependentNeurons, Realises
+from certify.search.answer import checked
+from certify.search.points.answers import Facts, over, table_text, written_point
+from certify.search.points.attempts import Budget
+from certify.search.points.fibres import random_slice
+from certify.search.points.inquiry import Inquiry
+from certify.search.points.linear import solve
+from certify.search.points.splitting import Slices
+from certify.search.proof import Proof
+from certify.search.randomness import Stream
+
+_SIZES = (4, 10, 100, 10**4, 2**30, 2**30)
+"""Of the slices' entries. Small ones keep the numbers short, and large ones are rarely unlucky."""
+
+_REASONS = {
+    "commutator": "three Hessian slices M, N and P give matrices M⁻¹N and M⁻¹P that do not commute",
+    "jordan_chain": "a pencil of two Hessian slices has a Jordan chain",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Recovery(Facts):
+    variables: Sequence[str]
+    forms: Forms
+
+    @property
+    def point(self) -> Point | None:
+        return getattr(self._proved("realises"), "point", None)
+
+    @property
+    def weights(self) -> list[Table] | None:
+        """The neurons' linear forms as rows; then their coefficients, a row for each polynomial."""
+        return None if self.point is None else list(self.point.tables)
+
+    @property
+    def unique(self) -> bool | None:
+        """Up to permuting and rescaling neurons, among all networks of this width."""
+        return self._holds("identifiable")
+
+    @property
+    def reason(self) -> str | None:
+        """Why there are no weights."""
+        if self.point is not None:
+            return None
+        cause = _REASONS[self.proofs["no_independent_neurons"].rule.name]
+        return f"{cause}, whereas independent neurons make all slices diagonal in one basis"
+
+    @property
+    def label(self) -> str:
+        return f"recover-{self.forms.variables}-{self.forms.outputs}-r{self.forms.degree}"
+
+    def fields(self) -> dict[str, Any]:
+        return {
+            "weights": None,
+            **(written_point(self.point) if self.point else {}),
+            "variables": list(self.variables),
+            "unique": self.unique,
+            "identifiable": self.unique,
+            "reason": self.reason,
+            "evidence": self.evidence,
+            "missing": self.missing,
+            "rules": self.rules,
+        }
+
+    def __str__(self) -> str:
+        if (point := self.point) is None:
+            head = f"no hidden layer of independent neurons computes it ({self.evidence})"
+            return "\n".join([head, f"  {self.reason}", *self._closing_lines()])
+        forms, columns = map(table_text, point.tables)
+        unique = "not unique: two squares can be rotated" if self.unique is False else ""
+        lines = [
+            f"it is computed by {point.architecture}{over(point.field)} ({self.evidence})",
+            f"  neurons, as rows in {', '.join(self.variables)}: {forms}",
+            f"  output weights: {columns}",
+            self._line(
+                "unique up to permutation and rescaling", self.unique, "identifiable", unique
+            ),
+        ]
+        return "\n".join(lines + self._closing_lines())
+
+
+def _simplest_field(field: NumberField, tables: list[Table]) -> tuple[NumberField, list[Table]]:
+    """Take one of the forms' coefficients as θ, or a sum of two, if that generates the field."""
+    entries = list(dict.fromkeys(entry for row in tables[0] for entry in row))[:16]
+    options = []
+    for generator in [*entries, *(a + 2 * b for a in entries[:4] for b in entries[:8])]:
+        powers = [field.coordinates(generator**k) for k in range(field.degree + 1)]
+        if fmpq_mat(powers[:-1]).rank() == field.degree:
+            low = solve(RATIONALS, transposed(powers[:-1]), transposed(powers[-1:])) or []
+            integers = fmpq_mat([[-c for (c,) in low] + [1]]).numer_denom()[0].entries()
+            options.append((tuple(map(int, integers)), powers[:-1]))
+    if not options:
+        return field, tables
+    minimal, basis = min(options, key=lambda option: sum(map(abs, option[0])))
+    simple, inverse = NumberField(minimal), fmpq_mat(basis).inv()
+    return simple, [
+        [
+            [simple.number((fmpq_mat([field.coordinates(e)]) * inverse).entries()) for e in row]
+            for row in table
+        ]
+        for table in tables
+    ]
+
+
+def _weights(forms: Forms, field: NumberField, vectors: Table, rows: Table) -> Point:
+    """At the dual vector v_i, only neuron i is not 0, so the polynomials' values there are c_i."""
+    columns = []
+    for vector in vectors:
+        values = {
+            m: prod(x**e for x, e in zip(vector, m, strict=True) if e) for m in forms.monomials
+        }
+        columns.append([sum(c * values[m] for m, c in terms.items()) for terms in forms.terms])
+    tables = [rows, transposed(columns)]
+    if field != RATIONALS:
+        field, tables = _simplest_field(field, tables)
+    order = sorted(range(len(rows)), key=lambda i: [(not e, str(e)) for e in tables[0][i]])
+    tables = [[tables[0][i] for i in order], [[row[i] for i in order] for row in tables[1]]]
+    architecture = Architecture.dense([forms.variables, len(rows), forms.outputs], [forms.degree])
+    return Point.of(architecture, tables, field)
+
+
+def _candidates(forms: Forms, budget: Budget) -> Iterator[Proof]:
+    stream, size = Stream("recover"), forms.variables
+    for bound in _SIZES:
+        pieces: Any = tuple(random_slice(stream, size, forms.outputs, bound) for _ in range(3))
+        bits = forms.coefficients.bits + (forms.degree + 1) * bound.bit_length()
+        work = 2 * slices_work(forms, pieces, RATIONALS, 0)
+        budget.spend(
+            work + 4 * elimination_work(RATIONALS, size, size, bits), "three Hessian slices"
+        )
+        slices = Slices(forms, pieces)
+        if witness := slices.obstruction():
+            rule = (
+                power_sums.commutator
+                if isinstance(witness, Commutator)
+                else power_sums.jordan_chain
+            )
+            yield Proof(rule, NoIndependentNeurons(forms), witness=witness)
+        elif found := slices.dual_vectors():
+            yield Proof(power_sums.expands_to, Realises(_weights(forms, *found), forms))
+
+
+def recover(
+    *polynomials: Any, variables: Sequence[str] | None = None, max_work: int = DEFAULT_WORK
+) -> Recovery:
+    """Write forms of one degree as combinations of powers of independent linear forms.
+
+    Each polynomial is a text or a SymPy expression; a list of them will do too.
+
+    >>> print(*recover("x^3 + (x + 2*y)^3").weights)
+    [[1, 2], [1, 0]] [[1, 1]]
+    >>> recover("x^2*y").weights is None
+    True
+    """
+    listed = (x if isinstance(x, Iterable) and not isinstance(x, str) else [x] for x in polynomials)
+    texts = [str(x.as_expr() if hasattr(x, "as_expr") else x) for some in listed for x in some]
+    names, forms = parse_forms(texts, variables and list(map(str, variables)))
+    budget = Budget(max_work // 2)
+    if (proof := budget.first_passing(_candidates(forms, budget))) is None:
+        raise LimitExceeded(f"none of {len(_SIZES)} sets of Hessian slices was general enough")
+    proofs, missing = [proof], {}
+    if isinstance(proof.conclusion, Realises):
+        inquiry = Inquiry(proof.conclusion.point, max_work)
+        inquiry.ask_fullness()
+        inquiry.ask_stabiliser()
+        inquiry.ask_kernel()
+        inquiry.ask_fibre()
+        proofs += filter(None, [inquiry.independent, inquiry.proofs.get("identifiable")])
+        missing = inquiry.missing
+    by_kind = {proof.conclusion.kind: proof for proof in proofs}
+    return Recovery(checked(proofs, max_work), by_kind, missing, (), names, forms)

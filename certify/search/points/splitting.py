@@ -1,0 +1,117 @@
+"""Diagonalises the Hessian slices of a sum of powers together, or shows why that is impossible."""
+
+from collections.abc import Iterator
+from math import prod
+
+from flint import fmpq, fmpq_mat, fmpz_poly
+
+from certify.check.points.fibres import Slice
+from certify.check.points.linear import direction_of, echelon, product, transposed
+from certify.check.points.power_sums import Commutator, JordanChain, hessian
+from certify.model.errors import LimitExceeded
+from certify.model.field import MAX_FIELD_DEGREE, RATIONALS, Number, NumberField
+from certify.model.point import Table, matrix_of, parts_of
+from certify.model.polynomials import Forms
+from certify.search.points.linear import identity, kernel, leading_columns, solve
+from certify.search.smoothness.extensions import all_eigenvalues, combination
+
+
+def _field_of(factor: fmpz_poly) -> tuple[NumberField, Number]:
+    if factor.degree() == 1:
+        return RATIONALS, fmpq(-factor[0], factor[1])
+    field = NumberField(tuple(map(int, factor.coeffs())))
+    return field, field.number([0, 1])
+
+
+def _roots(factors: list[fmpz_poly]) -> tuple[NumberField, list[Number]]:
+    """All of them, in the field that they generate."""
+    roots = [_field_of(factor)[1] for factor in factors if factor.degree() == 1]
+    *low, leading = prod((f for f in factors if f.degree() > 1), start=fmpz_poly([1])).coeffs()
+    if not low:
+        return RATIONALS, roots
+    companion = [*identity(len(low))[1:], [fmpq(-c, leading) for c in low]]
+    if (found := all_eigenvalues(RATIONALS, [companion])) is None:
+        raise LimitExceeded(
+            f"the weights lie in no number field within the limit of degree {MAX_FIELD_DEGREE}"
+        )
+    return found[0].field, roots + [root for (root,) in found[1]]
+
+
+def _orthogonal(field: NumberField, form: Table, vectors: Table) -> Iterator[list[Number]]:
+    """Lagrange's method, on a space where the symmetric matrix `form` is not degenerate."""
+    while vectors:
+        gram = product(field, product(field, vectors, form), transposed(vectors))
+        first = next((i for i, row in enumerate(gram) if row[i]), None)
+        if first is None:
+            other = next(j for j, entry in enumerate(gram[0]) if entry)
+            vectors = [
+                [a + b for a, b in zip(vectors[0], vectors[other], strict=True)],
+                *vectors[1:],
+            ]
+            continue
+        yield vectors[first]
+        shares = (entry / gram[first][first] for entry in gram[first])
+        vectors = [
+            [a - share * b for a, b in zip(vector, vectors[first], strict=True)]
+            for i, (vector, share) in enumerate(zip(vectors, shares, strict=True))
+            if i != first
+        ]
+
+
+class Slices:
+    """Three slices M, N and P, of which M should have the greatest rank that any slice has."""
+
+    def __init__(self, forms: Forms, slices: tuple[Slice, Slice, Slice]) -> None:
+        self._slices = slices
+        self._base, self._first, self._second = (hessian(forms, piece) for piece in slices)
+        self._pivots = leading_columns(echelon(RATIONALS, self._base))
+
+    def _restricted(self, matrix: Table) -> Table:
+        return [[matrix[i][j] for j in self._pivots] for i in self._pivots]
+
+    def _factors(self) -> list[tuple[fmpz_poly, int]]:
+        """Of the minimal polynomial of M⁻¹·N, where M is invertible."""
+        base, first = (fmpq_mat(self._restricted(m)) for m in (self._base, self._first))
+        factors: list[tuple[fmpz_poly, int]] = base.solve(first).minpoly().numer().factor()[1]
+        return sorted(factors, key=lambda pair: (pair[0].degree(), pair[0].coeffs()))
+
+    def _chain(self, order: int, field: NumberField, value: Number) -> JordanChain | None:
+        base, other = (self._base, self._first)[::order]
+        shifted = combination([1, -value], [other, base])
+        if not (vectors := kernel(field, shifted)):
+            return None
+        images = product(field, vectors, base)
+        # A vector lies in the image of a symmetric matrix if it is orthogonal to the kernel.
+        for weights in kernel(field, product(field, images, transposed(vectors))):
+            (image,) = product(field, [weights], images)
+            if any(image) and (solved := solve(field, shifted, transposed([image]))):
+                chain = product(field, [weights], vectors) + transposed(solved)
+                first, second = self._slices[:2][::order]
+                parts = parts_of(field, [[value]]), parts_of(field, chain)
+                return JordanChain((first, second), field, *parts)
+        return None
+
+    def obstruction(self) -> JordanChain | Commutator | None:
+        x, y = (solve(RATIONALS, self._base, other) for other in (self._first, self._second))
+        if x is None or y is None or not self._pivots:
+            return self._chain(-1, RATIONALS, fmpq(0))
+        if product(RATIONALS, self._first, y) != product(RATIONALS, self._second, x):
+            return Commutator(self._slices, (matrix_of(x), matrix_of(y)))
+        repeated = (factor for factor, power in self._factors() if power > 1)
+        return next((self._chain(1, *_field_of(factor)) for factor in repeated), None)
+
+    def dual_vectors(self) -> tuple[NumberField, Table, Table] | None:
+        """Vectors v_i that make M and N diagonal, and linear forms l_i with l_i(v_j) = δ_ij."""
+        if not self._pivots or any(power > 1 for _, power in self._factors()):
+            return None
+        field, roots = _roots([factor for factor, _ in self._factors()])
+        base, first = self._restricted(self._base), self._restricted(self._first)
+        spaces = (kernel(field, combination([1, -root], [first, base])) for root in roots)
+        short = [vector for space in spaces for vector in _orthogonal(field, base, space)]
+        units = identity(len(self._base))
+        vectors = product(field, short, [units[i] for i in self._pivots])
+        rows = [list(direction_of(row)) for row in product(field, vectors, self._base)]
+        for number, row in enumerate(rows):
+            value = sum(a * b for a, b in zip(row, vectors[number], strict=True))
+            vectors[number] = [entry / value for entry in vectors[number]]
+        return field, vectors, rows
