@@ -30,7 +30,7 @@ def items(value: Any, what: str) -> list[Any]:
     return list(listed)
 
 
-def _rows(value: Any, what: str) -> list[list[str]]:
+def read_rows(value: Any, what: str) -> list[list[str]]:
     """A matrix may also be one string, with a row on each line."""
     lines = value.strip().splitlines() if isinstance(value, str) else items(value, what)
     expect(lines, f"{what} has no rows")
@@ -52,7 +52,7 @@ def read_mask(value: Any) -> Rows:
     >>> read_mask(["110", "0 1 1", [True, False, True]])
     ((1, 1, 0), (0, 1, 1), (1, 0, 1))
     """
-    rows = _rows(value, "mask")
+    rows = read_rows(value, "mask")
     rows = [[*row[0]] if len(row) == 1 and row[0].isdigit() else row for row in rows]
     try:
         return tuple(tuple(_BITS[entry.lower()] for entry in row) for row in rows)
@@ -66,7 +66,7 @@ def read_pattern(value: Any, sources: int) -> tuple[int, tuple[SparseMatrix, ...
     >>> read_pattern(["a -b", "2b 0"], 2)
     (2, (((0, 0, 1),), ((0, 1, -1), (1, 0, 2))))
     """
-    rows = _rows(value, "tied")
+    rows = read_rows(value, "tied")
     matrices: dict[str, Entries] = {}
     for place, entry in _entries(rows, sources):
         at = len(entry) if entry == "0" else 0
@@ -82,7 +82,7 @@ def read_pattern(value: Any, sources: int) -> tuple[int, tuple[SparseMatrix, ...
 
 def read_span(value: Any, sources: int) -> tuple[int, tuple[SparseMatrix, ...]]:
     """The width and the span of a list of integer matrices."""
-    listed = [_rows(matrix, "a matrix of span") for matrix in items(value, "span")]
+    listed = [read_rows(matrix, "a matrix of span") for matrix in items(value, "span")]
     expect(len(set(map(len, listed))) == 1, "span needs matrices, all of one height")
     matrices = [Counter({p: _integer(e) for p, e in _entries(rows, sources)}) for rows in listed]
     return len(listed[0]), _basis(matrices)

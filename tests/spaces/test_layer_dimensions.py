@@ -99,6 +99,20 @@ def test_each_rule_settles_a_network(architecture, dimension, rule):
     assert rule in answer.rules
 
 
+def test_convolutions_are_decided_on_one_receptive_field():
+    entries = {"filter": 3, "channels": 2}, {"filter": 2, "stride": 2}
+    answer = dim(layers([1000, 1000], *entries, channels=3, degrees=2))
+    assert (answer.dimension, answer.evidence) == (2 * 27 + 8 - 2, "proved")
+    assert answer.finitely_identifiable
+
+
+def test_large_networks_with_ranks_and_biases_need_no_minor():
+    answer = dim("784-128-64-10", 2, ranks="50,64,10", bias=True)
+    weights = 50 * (784 + 128 - 50) + 128 * 64 + 64 * 10
+    assert (answer.dimension, answer.evidence) == (weights + 10, "proved")
+    assert "minor" not in answer.rules
+
+
 def test_a_rescaling_may_twist_the_filters_between_dense_layers():
     # Neuron i of the first layer may scale by t^i: the convolution's taps absorb it.
     answer = dim(layers(4, 4, {"filter": 2}, 2, degrees=3))

@@ -33,6 +33,8 @@ TRIM = layers(2, {"mask": ["11", "01"]}, {"mask": ["11"]}, degrees=3)
 CIRCULANT = layers(2, {"tied": ["a b", "b a"]}, 1, degrees=3)
 FILTERS = layers(6, {"filter": 2, "stride": 2, "channels": 4}, {"filter": 2}, degrees=2)
 NO_PIVOTS = Architecture(1, (Tied(width=1, degree=2, span=(((0, 0, 1),),) * 2), Dense(width=1)))
+REGRIDDED = layers(4, {"filter": 2, "channels": 2}, {"filter": 2, "grid": 6}, degrees=2)
+ONE_FIELD = layers(3, {"filter": 2}, {"filter": 2}, degrees=2)
 BIASED = network("3-2-1", 2, bias=True)
 RANKED = network("3-3-2", 3, ranks="2,2")
 WIDE, SPARE = network("2-5-1", 3), network("2-3-3-1", 2)
@@ -90,6 +92,7 @@ SHARP = {
     "ties": lambda: counted(CIRCULANT, True),
     "mixing": lambda: counted(network("3-2-3", 1, bias=True), True),
     "unfolding": lambda: at_most(simpler.unfolding, RANKED, 10, simpler.unfolded(RANKED)),
+    "cropping": lambda: upper(FILTERS),
     "envelope": lambda: at_most(simpler.envelope, TRIM, 4, network("2-2-1", 3)),
     "patches": lambda: at_most(simpler.patches, FILTERS, 6, network("2-4-2", 2)),
     "cut": lambda: cut(layers(5, {"filter": 2, "channels": 2}, {"filter": 2}, degrees=3), 1, 6),
@@ -116,7 +119,7 @@ def test_a_bound_is_accepted_and_the_next_one_is_not(name):
     stronger = replace(proof.conclusion, value=proof.conclusion.value + change)
     reason = rejection_of(replace(proof, conclusion=stronger))
     assert f"({proof.rule.name})" in reason
-    assert any(word in reason for word in ("are more", "same bound", "larger", "less", "of 0"))
+    assert any(word in reason for word in ("are more", "the same", "larger", "less", "of 0"))
 
 
 yes, no = symmetry.identifiable_by_count, symmetry.unidentifiable_by_count
@@ -166,6 +169,7 @@ NEAR_MISSES = [
         lambda: at_most(simpler.patches, network(FILTERS, bias=True), 6, network("2-4-2", 2)),
     ),
     ("same bound", lambda: at_most(simpler.patches, CIRCULANT, 4, network("2-2-1", 3))),
+    ("same statement", lambda: at_most(simpler.cropping, REGRIDDED, 3, ONE_FIELD)),
     ("its last bias", lambda: at_most(biases.output_bias, BIASED, 6, network("3-2-1", 2))),
     (
         "same bound",

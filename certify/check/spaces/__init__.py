@@ -7,6 +7,7 @@ RULES = (
     symmetry.identifiable_by_count,
     symmetry.unidentifiable_by_count,
     simpler.unfolding,
+    simpler.cropping,
     simpler.envelope,
     simpler.patches,
     simpler.constrained_cut,

@@ -4,13 +4,11 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from certify.check.points.expansion import chart
-from certify.check.points.linear import arithmetic_work, multiplication_work, product
+from certify.check.points.linear import arithmetic_work
+from certify.check.points.matrices import tables_work, weight_bits, weight_tables
 from certify.check.rule import EVERY_KIND, rule
-from certify.check.spaces.structure import matrices, paths_work
 from certify.model.errors import require
 from certify.model.field import Number
-from certify.model.layers import LowRank
 from certify.model.point import Parts, Point, Table, bits_of, table_of
 from certify.model.points import SameFunction
 
@@ -34,16 +32,8 @@ class Mergings:
 
 def layer_tables(point: Point) -> list[Table]:
     """Each layer's matrix, with a last column for its bias even if it has none."""
-    factors = iter(zip(point.architecture.factors, point.tables, strict=True))
-    tables = []
-    for layer in point.architecture.layers:
-        table = chart(*next(factors))
-        if isinstance(layer, LowRank):
-            _, outer = next(factors)
-            weights = product(point.field, [row[: layer.rank] for row in outer], table)
-            table = [left + row[layer.rank :] for left, row in zip(weights, outer, strict=True)]
-        tables.append([row + [fmpq(0)] * (not layer.bias) for row in table])
-    return tables
+    pairs = zip(point.architecture.layers, weight_tables(point), strict=True)
+    return [[row + [fmpq(0)] * (not layer.bias) for row in table] for layer, table in pairs]
 
 
 def folded(row: list[Number], moves: list[tuple[int, Number]], size: int) -> list[Number]:
@@ -56,24 +46,18 @@ def folded(row: list[Number], moves: list[tuple[int, Number]], size: int) -> lis
 
 
 def merging_work(conclusion: SameFunction, witness: Mergings) -> int:
-    field, work, growth = conclusion.field, 0, 0
+    field, growth = conclusion.field, 0
     for merging, degree in zip(witness.layers, conclusion.first.architecture.degrees, strict=False):
         require(len(merging.scales) == field.degree, "the scales are over another field")
         # Powers of 0, 1 and −1 do not grow.
         small = bits_of(merging.scales[:1]) <= 2
         if not small or any(any(row) for part in merging.scales[1:] for row in part.rows):
             growth = max(growth, degree * (bits_of(merging.scales) + field.degree * field.bits))
-    for point in (conclusion.first, conclusion.second):
-        network, widest = point.architecture, conclusion.first.architecture.widths
-        work += paths_work(network)
-        ties = (c.bit_length() for f in network.factors for m in matrices(f) for _, _, c in m)
-        bits = 2 * point.bits + max(ties, default=0) + 2 * growth + 64
-        for layer, *sources in zip(network.layers, network.widths, widest, strict=False):
-            count = (layer.width + 1) * (max(sources) + 1) + 64
-            products = count * (layer.rank if isinstance(layer, LowRank) else 0) * field.degree**3
-            work += 3 * arithmetic_work(field, count, bits) + products * multiplication_work(bits)
-        work += arithmetic_work(field, sum(f.terms for f in network.factors), bits)
-    return work
+    first, second = conclusion.first, conclusion.second
+    bits = weight_bits(first) + weight_bits(second) + 2 * growth
+    sizes = zip(second.architecture.widths[1:], first.architecture.widths, strict=False)
+    spread = arithmetic_work(field, sum(rows * (sources + 1) for rows, sources in sizes), bits)
+    return spread + 2 * (tables_work(first, field, bits) + tables_work(second, field, bits))
 
 
 @rule("spaces.md", kinds=EVERY_KIND, work=merging_work)

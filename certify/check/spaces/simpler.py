@@ -1,7 +1,8 @@
 """Bounds that come from simpler networks, in the end from fully connected ones."""
 
 from dataclasses import replace
-from math import lcm
+from itertools import pairwise
+from math import lcm, prod
 from typing import NamedTuple
 
 from certify.check.bounds.independence import least_span
@@ -14,10 +15,10 @@ from certify.check.spaces.structure import (
     paths_work,
     unfolded_layers,
 )
-from certify.model.architecture import Architecture
-from certify.model.dimension import DimensionAtLeast, DimensionAtMost
+from certify.model.architecture import BIASED, Architecture
+from certify.model.dimension import DimensionAtLeast, DimensionAtMost, FinitelyIdentifiable
 from certify.model.errors import require
-from certify.model.layers import Dense, Tied
+from certify.model.layers import Convolution, Dense, Tied
 
 
 def unfolded(architecture: Architecture) -> Architecture:
@@ -31,6 +32,38 @@ def unfolding(
     require(
         bound == replace(conclusion, architecture=unfolded(conclusion.architecture)),
         "the premise is not the same bound for the unfolded network",
+    )
+
+
+def cropped(architecture: Architecture) -> Architecture:
+    """What one output position sees, if each layer is a convolution over the last one's positions.
+
+    Any other network is returned as it is.
+    """
+    chain = [layer for layer in architecture.layers if isinstance(layer, Convolution)]
+    if len(chain) < len(architecture.layers) or any(
+        tuple(map(len, layer.corners)) != following.grid for layer, following in pairwise(chain)
+    ):
+        return architecture
+    layers, grid = [], (1,) * len(chain[0].grid)
+    for layer in reversed(chain):
+        width, axes = (
+            layer.channels * prod(grid),
+            zip(grid, layer.stride, layer.filter, strict=True),
+        )
+        grid = tuple((size - 1) * stride + taps for size, stride, taps in axes)
+        layers.append(replace(layer, width=width, grid=grid))
+    return Architecture(architecture.inputs // cells(chain[0]) * prod(grid), tuple(layers[::-1]))
+
+
+@rule("spaces.md", kinds=frozenset({Convolution.kind, BIASED}))
+def cropping(
+    conclusion: DimensionAtLeast | DimensionAtMost | FinitelyIdentifiable,
+    fact: DimensionAtLeast | DimensionAtMost | FinitelyIdentifiable,
+) -> None:
+    require(
+        fact == replace(conclusion, architecture=cropped(conclusion.architecture)),
+        "the premise is not the same statement for one receptive field",
     )
 
 

@@ -1,6 +1,7 @@
 """What the rules read off an architecture: its channels, and which weights can matter."""
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
@@ -65,7 +66,8 @@ def _paths_through(factor: Factor, fed: Collection[int], rows: Collection[int]) 
     return Paths(sources - {factor.sources}, rows, live)
 
 
-def paths(architecture: Architecture) -> list[Paths]:
+@lru_cache(maxsize=4)
+def paths(architecture: Architecture) -> tuple[Paths, ...]:
     """Forward, the neurons that a path reaches; then backward, those from which it goes on."""
     factors = architecture.factors
     fed: list[Collection[int]] = [range(architecture.inputs)]
@@ -81,7 +83,7 @@ def paths(architecture: Architecture) -> list[Paths]:
     for factor in reversed(factors):
         found.append(_paths_through(factor, fed.pop(), rows))
         rows = found[-1].sources
-    return found[::-1]
+    return tuple(reversed(found))
 
 
 def paths_work(architecture: Architecture) -> int:

@@ -5,7 +5,7 @@ Where channels fit, the rank has a closed form. Elsewhere the certificate lists 
 echelon form, which makes a triangular minor at the parameter whose coordinates are all 1.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -27,6 +27,9 @@ from certify.model.limits import OBJECT_WORK
 Rescaling = tuple[tuple[int, int, int], ...]
 """Triples (factor, row, e), in increasing order: that neuron's input is multiplied by t^e."""
 
+Exponents = tuple[tuple[int, int], ...]
+"""For one neuron: the number of each rescaling that moves it, and its exponent there."""
+
 
 @dataclass(frozen=True)
 class Symmetries:
@@ -34,10 +37,18 @@ class Symmetries:
     """Each starts at a later neuron than the one before, and not where channels fit."""
 
 
+def _character(row: Exponents, column: Exponents, degree: int) -> frozenset[tuple[int, int]]:
+    """The power of t by which each rescaling multiplies one entry, where that is not 0."""
+    powers = dict(row)
+    for number, exponent in column:
+        powers[number] = powers.get(number, 0) - degree * exponent
+    return frozenset((number, power) for number, power in powers.items() if power)
+
+
 def _check_rescalings(architecture: Architecture, rescalings: tuple[Rescaling, ...]) -> None:
     """Each multiplies every spanning matrix by a power of t, so it preserves the chart."""
     factors = architecture.factors
-    exponents: defaultdict[tuple[int, int], dict[int, int]] = defaultdict(dict)
+    listed: list[dict[int, list[tuple[int, int]]]] = [{} for _ in factors]
     for number, rescaling in enumerate(rescalings):
         require(
             rescaling and all(a[:2] < b[:2] for a, b in pairwise(rescaling)),
@@ -48,22 +59,19 @@ def _check_rescalings(architecture: Architecture, rescalings: tuple[Rescaling, .
                 0 <= index < len(factors) - 1 and 0 <= row < factors[index].rows and exponent,
                 "a rescaling must give hidden neurons exponents other than 0",
             )
-            exponents[index, row][number] = exponent
+            listed[index].setdefault(row, []).append((number, exponent))
 
-    def character(index: int, row: int, column: int) -> dict[int, int]:
-        # Inputs and the constant source of a bias have no exponents.
-        powers = exponents.get((index, row), {}).copy()
-        for number, exponent in exponents.get((index - 1, column), {}).items():
-            powers[number] = powers.get(number, 0) - factors[index - 1].degree * exponent
-        return {number: power for number, power in powers.items() if power}
-
-    for index in {index + step for index, _ in exponents for step in (0, 1)}:
-        for matrix in matrices(factors[index]):
-            characters = (character(index, row, column) for row, column, _ in matrix)
+    # The inputs, and the constant source of a bias, have no exponents.
+    columns: dict[int, Exponents] = {}
+    for index, factor in enumerate(factors):
+        rows = {row: tuple(exponents) for row, exponents in listed[index].items()}
+        for matrix in matrices(factor) if rows or columns else ():
+            ends = {(rows.get(i, ()), columns.get(j, ())) for i, j, _ in matrix}
             require(
-                all(a == b for a, b in pairwise(characters)),
+                len({_character(*pair, factors[index - 1].degree) for pair in ends}) == 1,
                 "a rescaling does not preserve the ties between weights",
             )
+        columns = rows
 
 
 def free_coordinates(architecture: Architecture, witness: Symmetries, mixing: bool) -> int:

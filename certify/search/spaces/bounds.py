@@ -7,6 +7,7 @@ from certify.check.dimension.sampled import sampled_rank, sampled_work
 from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtMost, DimensionIs
 from certify.model.errors import LimitExceeded
+from certify.search.bounds.symbolic import symbolic_bound
 from certify.search.proof import Proof
 from certify.search.spaces.lower import at_least
 from certify.search.spaces.upper import upper_bound
@@ -45,6 +46,9 @@ def bounded(architecture: Architecture, cite: bool, max_work: int, shares: int =
         if lowers[-1].conclusion.value == most:
             return Bounded(lowers[-1], upper, upper)
     lower = max(lowers, key=lambda proof: proof.conclusion.value)
+    exact = symbolic_bound(architecture, max_work // shares)
+    if exact and exact.conclusion.value == lower.conclusion.value:
+        return Bounded(lower, exact, exact)
     guess = DimensionAtMost(architecture, lower.conclusion.value)
     try:
         affordable = 2 * shares * sampled_work(guess) <= max_work

@@ -5,7 +5,7 @@ from contextlib import suppress
 from certify.check.dimension.minor import minor_work
 from certify.check.spaces import biases
 from certify.check.spaces.ranks import DETERMINANTAL
-from certify.check.spaces.simpler import unfolded, unfolding
+from certify.check.spaces.simpler import cropped, unfolded, unfolding
 from certify.model.architecture import BIASED, Architecture
 from certify.model.dimension import DimensionAtLeast
 from certify.model.errors import LimitExceeded
@@ -13,6 +13,7 @@ from certify.model.limits import within
 from certify.search.bounds.wide import SMALL_MINOR, Assembler
 from certify.search.minor import lower_bound
 from certify.search.proof import Proof
+from certify.search.spaces.cropping import uncropped
 
 _PROBE = 600
 """When the upper bound is too large for a minor, the rank may still be below this."""
@@ -22,6 +23,8 @@ def at_least(
     architecture: Architecture, most: int, cite: bool, attempt: int, max_work: int
 ) -> Proof:
     """Prove `DimensionAtLeast`, given a proved upper bound."""
+    if (field := cropped(architecture)) != architecture:
+        return uncropped(at_least(field, most, cite, attempt, max_work), architecture)
     if most <= SMALL_MINOR:
         return lower_bound(architecture, most, attempt, max_work)
     assembler, biased = Assembler(cite, attempt, max_work), BIASED in architecture.kinds

@@ -12,6 +12,7 @@ from itertools import pairwise
 from math import lcm
 
 from certify.check.spaces import symmetry
+from certify.check.spaces.simpler import cropped, cropping
 from certify.check.spaces.structure import (
     channels_fit,
     matrices,
@@ -23,6 +24,7 @@ from certify.check.spaces.symmetry import Rescaling, Symmetries
 from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtMost, FinitelyIdentifiable
 from certify.search.proof import Proof
+from certify.search.spaces.cropping import uncropped
 
 Neuron = tuple[int, int]
 """A factor and a row."""
@@ -98,6 +100,8 @@ def symmetries(architecture: Architecture) -> Symmetries:
 @lru_cache(maxsize=256)
 def counted(architecture: Architecture, mixing: bool) -> Proof:
     """Prove `DimensionAtMost` the live coordinates less the symmetries."""
+    if (field := cropped(architecture)) != architecture:
+        return uncropped(counted(field, mixing), architecture)
     if mixing and 1 not in architecture.degrees:
         return counted(architecture, False)
     witness = symmetries(architecture)
@@ -108,6 +112,9 @@ def counted(architecture: Architecture, mixing: bool) -> Proof:
 def identifiability(lower: Proof, *uppers: Proof | None) -> list[Proof]:
     """Prove `FinitelyIdentifiable`, one way or the other, if the bounds decide it."""
     architecture = lower.conclusion.architecture
+    if lower.rule is cropping:
+        inner = (upper.premises[0] for upper in uppers if upper and upper.rule is cropping)
+        return [uncropped(fact, architecture) for fact in identifiability(*lower.premises, *inner)]
     count = counted(architecture, False)
     reaches = lower.conclusion.value == count.conclusion.value
     if reaches and symmetry.has_closed_orbits(architecture):

@@ -15,6 +15,7 @@ from certify.model.errors import LimitExceeded
 from certify.model.layers import Convolution, Dense, LowRank, Tied
 from certify.search import upper
 from certify.search.proof import Proof
+from certify.search.spaces.cropping import uncropped
 from certify.search.spaces.symmetries import counted
 
 _DEEPEST_CUT = 50
@@ -27,6 +28,8 @@ def upper_bound(architecture: Architecture) -> Proof:
     """Prove `DimensionAtMost`, with no sampled step. Of equal bounds, the simplest is taken."""
     if architecture.fully_connected:
         return upper.upper_bound(architecture)
+    if (field := simpler.cropped(architecture)) != architecture:
+        return uncropped(upper_bound(field), architecture)
     count = counted(architecture, True)
     size = capped_ambient(architecture, count.conclusion.value)
     proofs = [count, Proof(ambient, DimensionAtMost(architecture, size))]

@@ -1,0 +1,27 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from certify.cli import options, weights
+from certify.search.spaces.subnetwork import subnetwork
+
+
+@click.command("subnetwork")
+@click.argument("source", metavar="WEIGHTS", type=weights.FILE)
+@weights.architecture
+@click.option("--save-weights", type=weights.FILE, help="A JSON file for the smaller weights.")
+@options.output
+@options.as_json
+@options.max_work
+def command(
+    source: Path, save_weights: Path | None, output: Path, as_json: bool, **others: Any
+) -> None:
+    """Find a smaller network that computes the same function, and certify it.
+
+    WEIGHTS is a .json, .npz or .safetensors file. Floats are read as exact rationals.
+    """
+    answer = subnetwork(source, **others)
+    if save_weights is not None:
+        answer.save_weights(save_weights)
+    options.emit(answer, output, as_json)

@@ -1,0 +1,12 @@
+"""A network of convolutions is decided on one receptive field, however large its input."""
+
+from dataclasses import replace
+
+from certify.check.spaces.simpler import cropping
+from certify.model.architecture import Architecture
+from certify.search.proof import Proof
+
+
+def uncropped(proof: Proof, whole: Architecture) -> Proof:
+    """Carry a statement about the cropped network over to the whole one."""
+    return Proof(cropping, replace(proof.conclusion, architecture=whole), (proof,))

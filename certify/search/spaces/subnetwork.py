@@ -1,0 +1,119 @@
+"""`subnetwork`: the smaller network that computes a degenerate parameter's function."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from certify.check.spaces.ranks import rank_bounds
+from certify.formats.architectures import Network
+from certify.formats.files import write_atomically
+from certify.formats.network_output import weights_document
+from certify.formats.notation import Numbers
+from certify.formats.weights import Weights, load_points
+from certify.model.architecture import Architecture
+from certify.model.errors import LimitExceeded
+from certify.model.limits import DEFAULT_WORK
+from certify.model.point import Point
+from certify.model.points import Full, SameFunction
+from certify.search.answer import Answer, checked, short_form
+from certify.search.points.fullness import decide_full
+from certify.search.spaces.shrinking import shrink
+
+_MOST_SHOWN = 100
+
+
+@dataclass(frozen=True, repr=False)
+class Subnetwork(Answer):
+    """The certificate proves that the function is the same, not that nothing is smaller."""
+
+    neurons: list[list[int | None]]
+    """For each hidden layer, the neurons that stay, counted from 1; `None` is a neuron of 0s."""
+    notes: list[str]
+
+    @property
+    def _statement(self) -> SameFunction:
+        return next(s for s in self.certificate.verdict.statements if isinstance(s, SameFunction))
+
+    @property
+    def point(self) -> Point:
+        """The smaller parameter, which every function that takes weights accepts."""
+        return self._statement.second
+
+    @property
+    def architecture(self) -> Architecture:
+        return self.point.architecture
+
+    @property
+    def smaller(self) -> bool:
+        """Whether a width or a rank has dropped."""
+        old, new = self._statement.first.architecture, self.architecture
+        return (old.widths, rank_bounds(old)) != (new.widths, rank_bounds(new))
+
+    @property
+    def full(self) -> bool | None:
+        """Of the given parameter."""
+        statements = self.certificate.verdict.statements
+        return next((s.holds for s in statements if isinstance(s, Full)), None)
+
+    @property
+    def label(self) -> str:
+        return f"subnetwork-{short_form(self._statement.first.architecture)}"
+
+    def save_weights(self, path: str | PathLike[str]) -> None:
+        """Write the smaller parameter as a JSON file of weights."""
+        write_atomically(Path(path), f"{json.dumps(weights_document(self.point))}\n".encode())
+
+    def fields(self) -> dict[str, Any]:
+        return {
+            "full": self.full,
+            "smaller": self.smaller,
+            "network": str(self.architecture),
+            "widths": list(self.architecture.widths),
+            "ranks": rank_bounds(self.architecture),
+            "neurons": self.neurons,
+            "parameter": weights_document(self.point),
+            "evidence": self.evidence,
+            "notes": self.notes,
+            "rules": self.rules,
+        }
+
+    def __str__(self) -> str:
+        fullness = {True: " is full", False: " is not full", None: ""}[self.full]
+        lines = [f"{self._statement.first}{fullness}"]
+        if not self.smaller:
+            lines.append("no neuron can be dropped or merged, and no rank lowered")
+        else:
+            lines.append(f"{self.architecture} computes the same function ({self.evidence})")
+        if self.smaller and self.architecture.coordinates <= _MOST_SHOWN:
+            lines.append(f"neurons kept: {json.dumps(self.neurons)}")
+            lines.append(json.dumps(weights_document(self.point), ensure_ascii=False))
+        return "\n  ".join([*lines, *self.notes, f"rules: {', '.join(self.rules)}"])
+
+
+def subnetwork(
+    weights: Weights,
+    degrees: Numbers | None = None,
+    *,
+    architecture: Network | None = None,
+    ranks: Numbers | None = None,
+    bias: bool = False,
+    max_work: int = DEFAULT_WORK,
+) -> Subnetwork:
+    """A network with fewer neurons or lower ranks and the same function, with a certificate.
+
+    The arguments are those of `point`.
+
+    >>> answer = subnetwork([[[1, 2], [2, 4], [0, 1]], [[1, 1, 0]]], 3)
+    >>> answer.architecture.widths, answer.fields()["parameter"]["weights"]
+    ((2, 1, 1), [[[1, 2]], [[9]]])
+    """
+    loaded = load_points([weights], degrees, architecture=architecture, ranks=ranks, bias=bias)
+    (point,) = loaded.points
+    goals = [shrink(point, max_work)]
+    with suppress(LimitExceeded):
+        goals.append(decide_full(point, max_work // 4))
+    kept = [[None if i is None else i + 1 for i in x.kept] for x in goals[0].witness.layers]
+    return Subnetwork(checked(goals, max_work), kept, loaded.notes)
