@@ -25,6 +25,16 @@ from certify.search.smoothness.mirrors import replaced
 
 _SAMPLE_BITS = 12
 
+_WALKS = (
+    ((True, True), (False, False)),
+    ((False, True), (True, True), (False, False)),
+    ((False, False), (True, False)),
+    ((True, True), (False, True), (True, False)),
+    ((True, True), (False, True), (True, True), (False, False)),
+)
+"""Sweeps, as whether they go forward and whether they clear a neuron. The last one of a walk
+fills what the others have freed."""
+
 
 def random_table(stream: Stream, height: int, width: int, size: int = 9) -> Table:
     """Of non-zero integers up to this size."""
@@ -47,10 +57,12 @@ class _Walker:
         return random_table(self.stream, height, len(self.weights[layer]) + 1, 2**_SAMPLE_BITS)
 
     def _any_of(self, samples: Table) -> list[Number] | None:
-        """A relation among the rows."""
+        """A relation among the rows: one of a basis, or a combination of all."""
         if not (basis := kernel(self.field, transposed(samples))):
             return None
-        return basis[self._below(len(basis))]
+        if self._below(2):
+            return basis[self._below(len(basis))]
+        return product(self.field, random_table(self.stream, 1, len(basis)), basis)[0]
 
     def _below(self, bound: int) -> int:
         return int(self.stream.integers(0, bound, 1)[0])
@@ -74,19 +86,16 @@ class _Walker:
             slopes = [[a * b for a, b in zip(*pair, strict=True)] for pair in rows]
         return self._any_of(slopes)
 
-    def _shifted(self, rows: Table, other: Table, vector: list[Number]) -> tuple[Table, Table]:
-        """Add multiples of `vector` to the columns: at random, or so as to clear one row, which
-        frees that neuron's weights on its other side."""
-        support = [i for i, entry in enumerate(vector) if entry]
-        neuron, (amounts,) = (
-            support[self._below(len(support))],
-            random_table(self.stream, 1, len(rows[0])),
-        )
-        if self._below(3):
-            amounts = [-entry * vector[neuron] ** -1 for entry in rows[neuron]]
+    def _shift(self, lines: Table, other: Table, vector: list[Number], clear: bool) -> None:
+        """Add multiples of `vector` across the neurons' lines: at random, or so as to clear one
+        neuron's line, which frees its weights on the other side."""
+        (amounts,) = random_table(self.stream, 1, len(lines[0]))
+        if clear:
+            support = [i for i, entry in enumerate(vector) if entry]
+            neuron = support[self._below(len(support))]
+            amounts = [-entry * vector[neuron] ** -1 for entry in lines[neuron]]
             (other[neuron],) = random_table(self.stream, 1, len(other[0]))
-        shift = [[entry * amount for amount in amounts] for entry in vector]
-        return combination([1, 1], [rows, shift]), other
+        lines[:] = combination([1, 1], [lines, [[v * a for a in amounts] for v in vector]])
 
     def _rotate(self, rows: Table, columns: Table) -> None:
         """If c′ = κ·c, then c·(l² + κ·l′²) has other decompositions."""
@@ -99,17 +108,18 @@ class _Walker:
                     rows[i], rows[j] = product(self.field, turn, [rows[i], rows[j]])
                     columns[i], columns[j] = combination([norm**-1], [[columns[i], columns[j]]])
 
-    def move(self) -> None:
-        layer, choice = self._below(len(self.degrees)), self._below(2)
-        rows, columns = self.weights[layer], transposed(self.weights[layer + 1])
-        relation, ignored = self._relation(layer), self._ignored(layer)
-        if relation and (choice or not ignored):
-            columns, rows = self._shifted(columns, rows, relation)
-        elif ignored:
-            rows, columns = self._shifted(rows, columns, ignored)
-        elif self.degrees[layer] == 2:
-            self._rotate(rows, columns)
-        self.weights[layer : layer + 2] = rows, transposed(columns)
+    def sweep(self, forward: bool, clear: bool) -> None:
+        """Relations among activations show from the input on, and ignored directions from the
+        output back."""
+        for layer in range(len(self.degrees))[:: 1 if forward else -1]:
+            rows, columns = self.weights[layer], transposed(self.weights[layer + 1])
+            if forward and (relation := self._relation(layer)):
+                self._shift(columns, rows, relation, clear)
+            elif not forward and (ignored := self._ignored(layer)):
+                self._shift(rows, columns, ignored, clear)
+            if self.degrees[layer] == 2:
+                self._rotate(rows, columns)
+            self.weights[layer : layer + 2] = rows, transposed(columns)
 
 
 def _move_work(point: Point) -> int:
@@ -117,7 +127,7 @@ def _move_work(point: Point) -> int:
     width, layers = max(architecture.widths), len(architecture.layers)
     bits = architecture.total_degree * (2 * point.bits + _SAMPLE_BITS + width.bit_length())
     hidden = max(architecture.widths[1:-1])
-    return 2 * layers * elimination_work(point.field, hidden + 1, width, bits)
+    return layers * elimination_work(point.field, hidden + 1, width, bits)
 
 
 def walks(point: Point, budget: Allowance) -> Iterator[Point]:
@@ -125,9 +135,9 @@ def walks(point: Point, budget: Allowance) -> Iterator[Point]:
     stream, hidden = Stream(f"fibre {point.digest}"), len(point.architecture.degrees)
     for number in count() if hidden else ():
         walker = _Walker(point, stream)
-        for _ in range(hidden * (1 + number % 3)):
-            budget.spend(_move_work(point), "finding other parameters")
-            walker.move()
+        for forward, clear in _WALKS[number % len(_WALKS)]:
+            budget.spend(hidden * _move_work(point), "finding other parameters")
+            walker.sweep(forward, clear)
         yield Point.of(point.architecture, walker.weights, point.field)
 
 
