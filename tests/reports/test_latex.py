@@ -50,13 +50,13 @@ def test_a_probable_value_is_starred_without_the_evidence_column(tmp_path):
 
 def test_a_long_table_repeats_its_head_and_loses_no_row():
     rows = [
-        NetworkRow(Architecture.dense([2, n, 1], [2]), Bounds(1, 3), 3, 10**5000)
+        NetworkRow(Architecture.dense([2, n, 1], [2]), Bounds(1, 3), 3, 10**500)
         for n in range(1, 201)
     ]
     Path("table.tex").write_bytes(latex(tables(rows, []), None))
     pages = compiled("table")
     assert len(pages) > 2 and all("Widths Degrees Dimension" in page for page in pages)
-    assert all(f"2-{n}-1 2 1–3 3 ≈ 1.00 × 105000" in " ".join(pages) for n in range(1, 201))
+    assert all(f"2-{n}-1 2 1–3 3 ≈ 1.00 × 10500" in " ".join(pages) for n in range(1, 201))
 
 
 def test_a_statement_longer_than_a_page_is_whole_and_its_citation_named():

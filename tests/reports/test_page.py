@@ -13,6 +13,7 @@ import pytest
 import certify
 from certify.check.bounds.cuts import cut_at_layer, cut_through_matrix
 from certify.check.bounds.independence import leading_monomials
+from certify.check.dimension.counting import ambient
 from certify.check.points.fullness import Dependence, rank_deficient
 from certify.formats.reports.heat import frontier, heat_maps
 from certify.formats.reports.report import report
@@ -20,6 +21,7 @@ from certify.formats.reports.rows import NetworkRow
 from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtMost
 from certify.model.filling import fits
+from certify.model.layers import Convolution
 from certify.model.parameter import Matrix, Parameter
 from certify.model.point import Point
 from certify.model.points import Full
@@ -138,7 +140,9 @@ def test_a_sweep_has_a_map_a_frontier_and_every_proof(sweep):
         found = row.fields()
         cell = cells[f"{row.entry.architecture}: defect {found['defect']} (proved)"]
         assert (cell.find("circle") is not None) == found["fills"]
-    assert page.find(".//path[@class='frontier']").get("d").count("M") == 10
+    corner = cells["2-2-2-1 in degree 2: defect 0 (proved)"].find("rect")
+    x, y, size = (int(corner.get(key)) for key in ("x", "y", "width"))
+    assert page.find(".//path[@class='frontier']").get("d") == f"M{x} 2V{y + size}H{x + 5 * size}"
     assert [row[0] for row in table(page, "networks") if len(row) == 5] == ["2-2-2-1"]
 
     proofs = {}
@@ -180,8 +184,18 @@ def test_axes_panels_and_pooled_cells():
     assert texts(few, ".//text[@class='axis']")[:2] == ["d2", "d1"]
     many = maps(made_up_rows((1, 2), (1,), range(1, 100)), ["d1"])
     assert len(many.findall(".//figure")) == 1
-    pooled = maps(made_up_rows((1, 2), (1, 2), range(1, 100)), ["d1", "d2"])
-    assert texts(pooled, ".//a/text") == ["11", "10", "10", "8"]
+    pooled = maps(
+        (r for r in made_up_rows((1, 2), (1, 2), (1, 3)) if r.bounds.value > 1), ["d1", "d2"]
+    )
+    assert texts(pooled, ".//a/text") == ["9", "6", "6", "0"]
+
+
+def test_along_a_degree_the_frontier_only_parts_neighbouring_cells():
+    shown = parsed(certify.sweep(widths="2,1..3,1", degrees="2..5", workers=1)._repr_html_())
+    assert texts(shown, ".//text[@class='axis']") == ["d1", "r"]
+    # A binary form of degree r needs r // 2 + 1 powers.
+    assert len(shown.findall(".//a/circle")) == 2 + 2 + 1 + 1
+    assert shown.find(".//path[@class='frontier']").get("d").count("M") == 4 + 1
 
 
 def test_an_answer_in_a_notebook():
@@ -202,3 +216,13 @@ def test_a_sweep_and_a_report_in_a_notebook(sweep):
 def test_any_other_result_is_text_in_a_notebook(tmp_path):
     result = certify.verify(save(tmp_path / "<b>.json", proved([2, 2, 1], 3)))
     assert texts(parsed(result._repr_html_()), "pre") == [str(result)]
+
+
+def test_a_few_bytes_buy_no_huge_page(tmp_path):
+    sizes = {"grid": (10**4,), "filter": (5000,), "stride": (1,)}
+    wide = Architecture(10**4, (Convolution(width=5001, **sizes),))
+    steep = Architecture.dense([10**5, 1, 1], [10**6])
+    goals = (Proof(ambient, DimensionAtMost(wide, wide.ambient)), expected_bound(steep))
+    rows = table(page_of(save(tmp_path / "huge.json", *goals)), "networks")
+    assert [row[3:6] for row in rows] == [["", "50010000", ""], ["100000", "≥ 10^1000", ""]]
+    assert Path("out.html").stat().st_size < 20_000

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from certify.check.verdict import ERROR_BOUND
-from certify.formats.reports.rows import NetworkRow, Row, StatementRow
+from certify.formats.reports.rows import AMBIENT_CAP, AMBIENT_DIGITS, NetworkRow, Row, StatementRow
 from certify.formats.tables import csv_bytes
 from certify.model.filling import dashed
 from certify.model.limits import MAX_DIMENSION
-from certify.model.parameter import decimal
 
 HEADINGS = {
     "widths": "Widths",
@@ -59,7 +58,7 @@ def values(row: Row) -> dict[str, Any]:
         "lower": bounds.lower,
         "upper": None if bounds.upper == MAX_DIMENSION else bounds.upper,
         "expected": row.expected,
-        "ambient": None if row.ambient is None else decimal(row.ambient),
+        "ambient": row.ambient if row.ambient < AMBIENT_CAP else f"≥ 10^{AMBIENT_DIGITS}",
         "defect": row.defect,
         "fills": row.fills,
         "minimal": row.minimal,

@@ -11,6 +11,8 @@ from certify.model.layers import LowRank
 _MOST_NEURONS = 8
 _MOST_LAYERS = 12
 _MOST_NAMED = 12
+_MOST_TERMS = 10**6
+"""A structured layer with more connections is drawn without them."""
 _ACROSS, _DOWN, _MARGIN = 84, 24, 30
 
 
@@ -34,7 +36,8 @@ def _edges(
     if figure.supports is not None:
         return ((i, j) for i, j in pairs if figure.supports[layer][i][j])
     architecture = figure.architecture
-    basis = architecture.layers[layer].factors(architecture.widths[layer])[-1].basis
+    factor = architecture.layers[layer].factors(architecture.widths[layer])[-1]
+    basis = factor.basis if factor.terms <= _MOST_TERMS else ()
     if basis is None:
         return pairs
     return iter(sorted({*pairs}.intersection((i, j) for terms in basis for i, j, _ in terms)))

@@ -19,6 +19,7 @@ Link = Callable[[NetworkRow], str | None]
 Cells = dict[tuple[int, int], list[NetworkRow]]
 
 _MOST_PANELS = 64
+_FEWEST_CELLS = 4
 _CELL, _LEFT, _BELOW = 26, 46, 36
 _SHADES = ("0", "1", "2–3", "4–7", "8–15", "16–31", "32 or more")
 _fills = FILTERS["filling"]
@@ -46,12 +47,12 @@ def frontier(rows: Iterable[NetworkRow]) -> Iterator[NetworkRow]:
 
 
 def _cell(rows: list[NetworkRow], x: int, y: int, link: Link) -> Html:
-    worst = max(rows, key=lambda row: -1 if row.defect is None else row.defect)
-    defect, star = worst.defect, "*" * (worst.evidence == "probable")
+    best = min(rows, key=lambda row: (row.defect is None, row.defect, not _fills(row)))
+    defect, star = best.defect, "*" * (best.evidence == "probable")
     text = "?" if defect is None else f"{defect}{star}"
-    hint = f"{worst.architecture}: defect {text} ({worst.evidence or 'unknown'})"
+    hint = f"{best.architecture}: defect {text} ({best.evidence or 'unknown'})"
     if len(rows) > 1:
-        hint += f", the greatest known of {len(rows):,} networks; {sum(map(_fills, rows)):,} fill"
+        hint += f", the least known of {len(rows):,} networks; {sum(map(_fills, rows)):,} fill"
     shade = "unknown" if defect is None else min(defect.bit_length(), len(_SHADES) - 1)
     size = f"{min(11, 40 // len(text))}px" if len(text) > 3 else None
     return tag(
@@ -61,25 +62,36 @@ def _cell(rows: list[NetworkRow], x: int, y: int, link: Link) -> Html:
         tag("text", text, x=x + _CELL // 2, y=y + 17, font_size=size),
         tag("circle", cx=x + _CELL - 5, cy=y + 5, r=3) if any(map(_fills, rows)) else None,
         class_=f"shade-{shade}",
-        href=link(worst),
+        href=link(best),
     )
 
 
-def _panel(cells: Cells, names: tuple[str, str], caption: str, link: Link) -> Html:
+def _staircase(fills: dict[tuple[int, int], bool], right: int) -> Iterator[str]:
+    """Round the cells that fill, and everything above them and to their right."""
+    lowest = 0
+    for x, y in sorted(filter(fills.get, fills), key=lambda place: (place[0], -place[1])):
+        if y + _CELL > lowest:
+            yield f"H{x}V{y + _CELL}" if lowest else f"M{x} 2V{y + _CELL}"
+            lowest = y + _CELL
+    yield f"H{right}" if lowest else ""
+
+
+def _border(fills: dict[tuple[int, int], bool]) -> Iterator[str]:
+    """Between neighbouring cells of which one fills."""
+    for (x, y), filled in fills.items():
+        if fills.get((x + _CELL, y), filled) != filled:
+            yield f"M{x + _CELL} {y}v{_CELL}"
+        if fills.get((x, y + _CELL), filled) != filled:
+            yield f"M{x} {y + _CELL}h{_CELL}"
+
+
+def _panel(cells: Cells, names: tuple[str, str], monotone: bool, caption: str, link: Link) -> Html:
     across = {v: _LEFT + _CELL * at for at, v in enumerate(sorted({a for a, _ in cells}))}
     down = {v: 2 + _CELL * at for at, v in enumerate(sorted({b for _, b in cells}, reverse=True))}
     placed = {(across[a], down[b]): rows for (a, b), rows in cells.items()}
     fills = {place: any(map(_fills, rows)) for place, rows in placed.items()}
-    line = [
-        stroke
-        for (x, y), inside in fills.items()
-        for beside, stroke in (
-            ((x + _CELL, y), f"M{x + _CELL} {y}v{_CELL}"),
-            ((x, y + _CELL), f"M{x} {y + _CELL}h{_CELL}"),
-        )
-        if fills.get(beside, inside) != inside
-    ]
     right, bottom = _LEFT + _CELL * len(across), 2 + _CELL * len(down)
+    line = _staircase(fills, right) if monotone else _border(fills)
     picture = tag(
         "svg",
         *(_cell(rows, x, y, link) for (x, y), rows in placed.items()),
@@ -115,7 +127,7 @@ def _map(rows: Sequence[NetworkRow], axes: Sequence[str], link: Link) -> Html:
     rest = [name for name in columns if name in varying[2:]]
     for split in (rest, [name for name in rest if name not in hidden], []):
         keys = [tuple(columns[name][at] for name in split) for at in range(len(rows))]
-        if len(set(keys)) <= min(_MOST_PANELS, len(rows) // 2):
+        if len(set(keys)) <= min(_MOST_PANELS, len(rows) // _FEWEST_CELLS):
             break
     panels: defaultdict[tuple[int, ...], Cells] = defaultdict(lambda: defaultdict(list))
     for at, row in enumerate(rows):
@@ -125,9 +137,10 @@ def _map(rows: Sequence[NetworkRow], axes: Sequence[str], link: Link) -> Html:
     if layers := rows[0].layers:
         heading += f" [{layers}]"
     pooled = ", ".join(name for name in rest if name not in split)
-    note = f"Cells pool {pooled}: each shows its greatest known defect, and a dot if any fills."
+    note = f"Cells pool {pooled}: each shows its least known defect, and a dot if any fills."
+    monotone = {x, y, *rest} - {*split} <= {*hidden, ""}
     drawn = (
-        _panel(cells, (x, y), ", ".join(map("{} = {}".format, split, key)), link)
+        _panel(cells, (x, y), monotone, ", ".join(map("{} = {}".format, split, key)), link)
         for key, cells in sorted(panels.items())
     )
     note_html = tag("p", note, class_="note") if pooled else None
@@ -136,7 +149,7 @@ def _map(rows: Sequence[NetworkRow], axes: Sequence[str], link: Link) -> Html:
 
 def _is_worth_a_map(rows: Sequence[NetworkRow]) -> bool:
     """A list of minimal architectures is not, with or without their neighbours' upper bounds."""
-    return sum(row.defect is not None and row.minimal is None for row in rows) >= 4
+    return sum(row.defect is not None and row.minimal is None for row in rows) >= _FEWEST_CELLS
 
 
 def heat_maps(rows: Sequence[NetworkRow], axes: Sequence[str], link: Link) -> Html:

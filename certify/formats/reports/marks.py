@@ -92,7 +92,7 @@ def _at_point(point: Point, steps: tuple[Step, ...]) -> Figure:
 
 def _subjects(statement: Any) -> Iterator[Architecture | Point]:
     if isinstance(statement, FillingList):
-        yield from islice(filling_networks(statement), _MOST_FIGURES)
+        yield from islice(filling_networks(statement), 1)
         return
     for value in (getattr(statement, member.name) for member in fields(statement)):
         if isinstance(value, Architecture | Point | Parameter):

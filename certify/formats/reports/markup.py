@@ -1,5 +1,6 @@
 """HTML in which text stays text: a string is escaped unless it was built here."""
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
@@ -33,6 +34,14 @@ def tag(name: str, /, *children: object, **attributes: object) -> Html:
         if value is not None
     )
     return Html(f"<{name}{pairs}>{joined(children)}</{name}>")
+
+
+def sentence(text: object) -> Html:
+    """A line does not break inside widths such as 3-4-1, unless they are very many."""
+    parts = re.split(r"((?:[0-9]{1,8}-){1,12}[0-9]+)", str(text))
+    return joined(
+        Html(f'<span class="w">{p}</span>') if at % 2 else p for at, p in enumerate(parts)
+    )
 
 
 def badge(evidence: str) -> Html:

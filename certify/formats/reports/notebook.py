@@ -10,7 +10,7 @@ from certify.formats.reports.markup import FIRST_ROWS, Html, asset, joined, tag
 from certify.formats.reports.page import table_html
 from certify.formats.reports.proofs import networks, steps
 from certify.formats.reports.report import Report
-from certify.formats.reports.rows import NetworkRow, Row, merged
+from certify.formats.reports.rows import NetworkRow, Row, merged, network_row
 from certify.jobs.sweep_result import Sweep
 from certify.search.answer import Answer
 
@@ -29,8 +29,12 @@ def _proof(answer: Answer) -> Html:
     return joined([networks(certificate), details])
 
 
-def _overview(rows: Sequence[Row], columns: Sequence[str], axes: Sequence[str]) -> Html:
-    maps = heat_maps([row for row in rows if isinstance(row, NetworkRow)], axes, lambda _: None)
+def _overview(
+    everything: Sequence[Row], rows: Sequence[Row], columns: Sequence[str], axes: Sequence[str]
+) -> Html:
+    maps = heat_maps(
+        [row for row in everything if isinstance(row, NetworkRow)], axes, lambda _: None
+    )
     shown = rows[:FIRST_ROWS]
     listed = (table_html(table, False) for table in tables(shown, columns))
     count = f"{len(shown)} of {len(rows):,}" if len(rows) > len(shown) else len(rows)
@@ -40,10 +44,9 @@ def _overview(rows: Sequence[Row], columns: Sequence[str], axes: Sequence[str]) 
 
 def _sweep_rows(sweep: Sweep) -> list[Row]:
     return merged(
-        NetworkRow(architecture, bounds, found["expected"], architecture.ambient)
+        network_row(architecture, bounds)
         for row in sweep.rows
         if (architecture := row.entry.architecture) and (bounds := row.outcome.bounds)
-        for found in [row.outcome.fields]
     )
 
 
@@ -51,11 +54,13 @@ def html_of(result: Displayed) -> Html:
     if isinstance(result, Answer) and len(result.certificate.data) <= _MOST_CERTIFICATE_BYTES:
         parts = [_text(result), _proof(result)]
     elif isinstance(result, Report):
-        parts = [_text(result), _overview(result.rows, result.columns, result.axes)]
+        overview = _overview(result.everything, result.rows, result.columns, result.axes)
+        parts = [_text(result), overview]
     elif isinstance(result, Sweep):
         failed = [row for row in result.rows if row.outcome.error or row.comparison == "refuted"]
         lines = "\n".join([*map(str, failed[:FIRST_ROWS]), result.totals])
-        parts = [_text(lines), _overview(_sweep_rows(result), (), ())]
+        rows = _sweep_rows(result)
+        parts = [_text(lines), _overview(rows, rows, (), ())]
     else:
         return _text(result)
     return tag("div", tag("style", asset("figures.css")), *parts, class_="certify")

@@ -13,7 +13,7 @@ from itertools import groupby
 from certify import __version__
 from certify.formats.reports.columns import HEADINGS, NUMERIC, Table, tables
 from certify.formats.reports.heat import frontier, heat_maps
-from certify.formats.reports.markup import Html, asset, badge, grid, joined, tag
+from certify.formats.reports.markup import Html, asset, badge, grid, joined, sentence, tag
 from certify.formats.reports.rows import NetworkRow, Row
 
 _MOST_OPEN = 30
@@ -35,7 +35,7 @@ def _cell(row: Row, key: str, text: str, linked: bool) -> object:
         return badge(text)
     if key == "certificate" and linked:
         return joined(tag("a", s.name, href=f"#c{s.number}") for s in row.sources)
-    return text
+    return sentence(text) if key == "statement" else text
 
 
 def table_html(table: Table, linked: bool) -> Html:

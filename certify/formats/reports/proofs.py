@@ -10,7 +10,7 @@ from certify.check.rule import Rule
 from certify.check.verdict import ERROR_BOUND, Verdict
 from certify.formats.reports.drawing import drawing
 from certify.formats.reports.marks import figures
-from certify.formats.reports.markup import Html, badge, grid, joined, tag
+from certify.formats.reports.markup import Html, badge, grid, joined, sentence, tag
 from certify.formats.reports.rows import Source
 
 _MOST_STEPS = 50_000
@@ -51,7 +51,7 @@ def _step_rows(certificate: Certificate, anchor: str | None, most: int) -> Itera
         uses = (tag("a", n, href=f"#{anchor}-{n}") if anchor else n for n in step.uses)
         yield [
             index,
-            joined([text[:_LONGEST_STEP], "…" * (len(text) > _LONGEST_STEP)]),
+            sentence(text[:_LONGEST_STEP] + "…" * (len(text) > _LONGEST_STEP)),
             badge("probable" if sampled[-1] else "proved"),
             tag("code", step.rule.name),
             tag("div", joined(uses, ", "), class_="uses"),
@@ -84,7 +84,7 @@ def networks(certificate: Certificate) -> Html:
 
 def section(source: Source, certificate: Certificate, verdict: Verdict) -> Html:
     anchor = f"c{source.number}"
-    claim = (tag("li", badge(e), " ", statement) for statement, e in verdict.statements.items())
+    claim = (tag("li", badge(e), " ", sentence(s)) for s, e in verdict.statements.items())
     return tag(
         "section",
         tag("h3", source.name),

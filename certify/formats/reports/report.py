@@ -33,6 +33,7 @@ Names = str | Iterable[str]
 
 @dataclass(frozen=True, repr=False)
 class Report(Displayed):
+    everything: list[Row]
     rows: list[Row]
     """Those that passed the filters."""
     summary: str
@@ -137,7 +138,7 @@ def report(
     data = {suffix: contents(suffix) for suffix in sorted(suffixes)}
     for target in targets:
         write_atomically(target, data[target.suffix.lower()])
-    return Report(rows, summary, targets, keys, over)
+    return Report(everything, rows, summary, targets, keys, over)
 
 
 def _script(suffix: str, readings: Sequence[Reading]) -> bytes:

@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from certify.check.certificate import Evidence
+from certify.check.dimension.counting import capped_ambient
+from certify.check.spaces.structure import paths_work
 from certify.check.verdict import Verdict
 from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionBound, DimensionIs, FinitelyIdentifiable, Good
@@ -14,6 +16,10 @@ from certify.model.limits import MAX_DIMENSION
 from certify.model.statement import Statement
 from certify.search.counting import expected_bound
 from certify.search.dimension_answer import Bounds, bounds_in
+
+AMBIENT_DIGITS = 1000
+AMBIENT_CAP: int = 10**AMBIENT_DIGITS
+"""Stands for every larger ambient dimension, which could take minutes to write out."""
 
 _STRONGEST_FIRST = ("yes", "no", "probably", "probably not", None)
 
@@ -47,7 +53,7 @@ class NetworkRow:
     architecture: Architecture
     bounds: Bounds
     expected: int | None
-    ambient: int | None
+    ambient: int
     sources: tuple[Source, ...] = ()
     identifiable: str | None = None
     minimal: str | None = None
@@ -104,12 +110,13 @@ def _answer(holds: bool, evidence: Evidence) -> str:
     return _STRONGEST_FIRST[2 * (evidence != "proved") + (not holds)] or ""
 
 
-def _row(architecture: Architecture, bounds: Bounds, source: Source) -> NetworkRow:
-    expected = ambient = None
+def network_row(architecture: Architecture, bounds: Bounds, *sources: Source) -> NetworkRow:
+    expected = None
     with suppress(LimitExceeded):
+        paths_work(architecture)  # Refuses too many connections to count the symmetries of.
         expected = expected_bound(architecture).conclusion.value
-        ambient = architecture.ambient
-    return NetworkRow(architecture, bounds, expected, ambient, (source,))
+    ambient = capped_ambient(architecture, AMBIENT_CAP)
+    return NetworkRow(architecture, bounds, expected, ambient, sources)
 
 
 def filling_networks(statement: Statement) -> Iterator[Architecture]:
@@ -125,7 +132,9 @@ def filling_networks(statement: Statement) -> Iterator[Architecture]:
 
 def rows_of(verdict: Verdict, source: Source) -> Iterator[Row]:
     """Each statement of the claim is in a network's row, or else has a row of its own."""
-    networks = {a: _row(a, b, source) for a, b in bounds_in(verdict).items() if b != Bounds()}
+    networks = {
+        a: network_row(a, b, source) for a, b in bounds_in(verdict).items() if b != Bounds()
+    }
     yield from networks.values()
     unfilled = {architecture for architecture, row in networks.items() if row.fills == "no"}
     for statement, evidence in verdict.statements.items():
@@ -133,7 +142,7 @@ def rows_of(verdict: Verdict, source: Source) -> Iterator[Row]:
             size = architecture.ambient
             bounds = Bounds(size, size, size) if evidence == "proved" else Bounds(value=size)
             minimal = None if isinstance(statement, Fills) else _answer(True, evidence)
-            yield replace(_row(architecture, bounds, source), minimal=minimal)
+            yield replace(network_row(architecture, bounds, source), minimal=minimal)
         match statement:
             case FinitelyIdentifiable(architecture, holds) if architecture in networks:
                 yield replace(networks[architecture], identifiable=_answer(holds, evidence))

@@ -9,6 +9,7 @@ import json
 from itertools import product as choices
 from math import prod
 
+import sage.rings.polynomial.laurent_polynomial_ring  # passagemath needs it for large primes.
 from sage.matrix.constructor import matrix
 from sage.rings.finite_rings.finite_field_constructor import GF
 from sage.rings.integer_ring import ZZ
