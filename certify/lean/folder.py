@@ -1,5 +1,6 @@
 """Writes a project into the user's folder, and touches no file that it did not write itself."""
 
+import re
 from hashlib import sha256
 from pathlib import Path
 
@@ -13,26 +14,28 @@ from certify.model.errors import expect
 RECORD = "exported.sha256"
 """The hashes of what an export wrote, as `sha256sum -c` reads them."""
 
+_LINE = re.compile(r"[0-9a-f]{64}  (\w+/)*\w[\w.-]*")
+
 
 def _line(path: str, content: bytes) -> str:
     return f"{sha256(content).hexdigest()}  {path}"
 
 
-def replaceable(folder: Path, files: Files) -> set[str]:
+def replaceable(folder: Path, files: Files) -> list[Path]:
     """The unchanged files of an earlier export. Raises `InputError` if another is in the way."""
     expect(folder.is_dir() or not folder.exists(), f"{folder} exists and is not a folder")
+    foreign = "was changed, or is not from an export; choose another folder"
     record = folder / RECORD
-    recorded = set(record.read_text("utf-8", "replace").splitlines()) if record.exists() else set()
-    present = {*files, *(f"Proofs/{file.name}" for file in folder.glob("Proofs/*.lean"))}
-    earlier = set()
-    for path in sorted(present):
+    recorded = record.read_text("utf-8", "replace").splitlines() if record.exists() else []
+    expect(all(map(_LINE.fullmatch, recorded)), f"{record} {foreign}")
+    earlier = []
+    for path in sorted({*files, *(line.split()[1] for line in recorded)}):
         if (folder / path).exists():
             content = (folder / path).read_bytes()
-            expect(
-                _line(path, content) in recorded or content == files.get(path, "").encode(),
-                f"{folder / path} was changed, or is not from an export; choose another folder",
-            )
-            earlier.add(path)
+            if _line(path, content) in recorded:
+                earlier.append(folder / path)
+            elif path in files:
+                expect(content == files[path].encode(), f"{folder / path} {foreign}")
     return earlier
 
 
@@ -40,7 +43,7 @@ def save_project(folder: Path, files: Files) -> None:
     name = sha256(bytes(folder.resolve())).hexdigest()
     with FileLock(cache_folder() / "locks" / name):
         for path in replaceable(folder, files):
-            (folder / path).unlink()
+            path.unlink()
         lines = [_line(path, text.encode()) + "\n" for path, text in files.items()]
         for path, text in {RECORD: "".join(lines), **files}.items():
             write_atomically(folder / path, text.encode())

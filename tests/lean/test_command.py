@@ -1,0 +1,133 @@
+"""`certify lean` as a user runs it: the project, its folder, the limits and the installed wheel."""
+
+import json
+import os
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from certify import InputError, dim
+from certify.check.dimension.minor import Minor, minor
+from certify.lean import project
+from certify.lean.folder import RECORD, save_project
+from certify.lean.rules.layout import MAX_RANK
+from certify.lean.toolchain import find_toolchain
+from certify.model.architecture import Architecture
+from certify.model.dimension import RankAtLeast
+from certify.model.parameter import Matrix, Parameter
+from certify.search.minor import find_minor
+from certify.search.proof import Proof, serialise
+from tests.project.test_install import built_wheel
+from tests.support import COMMAND, json_lines, run, run_python
+
+FILES = {"Statements.lean": "one", "Proofs/Part1.lean": "two", "Proofs/Part2.lean": "three"}
+
+
+def contents(folder):
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8") for path in files}
+
+
+def test_an_installed_wheel_exports_a_project_that_stands_alone():
+    site = Path("site").absolute()
+    installed = run_python("-m", "pip", "install", "--no-deps", "--target", site, built_wheel())
+    assert installed.returncode == 0, installed.stderr
+    Path("rank.json").write_bytes(serialise([find_minor(Architecture.dense([2, 2, 1], [3]), 4)]))
+    environment = {**os.environ, "PYTHONPATH": str(site)}
+    result = run_python(site / "bin" / "certify", "lean", "rank.json", "--json", env=environment)
+    assert result.returncode == 0, result.stderr
+    line = json.loads(result.stdout)
+    assert (line["status"], line["unchecked"]) == ("checked", [])
+
+    folder, toolchain = Path(line["project"]), replace(find_toolchain(), workers=2)
+    assert folder.name.startswith("lean-") and not (folder / ".lake").exists()
+    build = toolchain.run(folder, "build")
+    assert build.returncode == 0, build.stdout
+    assert f"'{line['theorems'][0]}' depends on axioms" in build.stdout
+
+    # The hypotheses on the field are not vacuous: the theorem applies to ℚ.
+    (folder / "Use.lean").write_text(f"import Theorems\nexample := {line['theorems'][0]} Rat\n")
+    assert toolchain.run(folder, "env", "lean", "Use.lean").returncode == 0
+
+
+def test_two_runs_at_once_and_stale_output():
+    dim("2-2-1", 3).save("cubics.json")
+    stale = Path("project/.lake/build/lib/lean/Theorems.olean")
+    stale.parent.mkdir(parents=True)
+    stale.write_text("stale")
+    command = [*COMMAND, "lean", "cubics.json", "-o", "project"]
+    runs = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(2)]
+    first, second = (process.communicate()[0] for process in runs)
+    assert [process.returncode for process in runs] == [0, 0]
+    assert first == second
+    assert "checked: the dimension of 2-2-1 in degree 3 is 4\n" in first
+    assert "built by Lean 4.33." in first
+    assert stale.read_text() == "stale"
+    recorded = [line.split()[1] for line in Path("project", RECORD).read_text().splitlines()]
+    assert all(Path("project", path).is_file() for path in recorded)
+
+
+def test_an_export_replaces_only_an_earlier_one():
+    save_project(Path("out"), FILES)
+    Path("out/notes.txt").write_text("mine")
+    Path("out/Proofs/Mine.lean").write_text("mine")
+    later = {"Statements.lean": "four", "Proofs/Part1.lean": "two"}
+    save_project(Path("out"), later)
+    kept = {path: text for path, text in contents("out").items() if path != RECORD}
+    assert kept == {**later, "notes.txt": "mine", "Proofs/Mine.lean": "mine"}
+
+
+@pytest.mark.parametrize("path", ["Statements.lean", RECORD])
+@pytest.mark.parametrize("exported", [False, True])
+def test_a_users_file_is_never_overwritten(path, exported):
+    Path("out").mkdir()
+    if exported:
+        save_project(Path("out"), FILES)
+    Path("out", path).write_text("mine")
+    before = contents("out")
+    with pytest.raises(InputError, match="choose another folder"):
+        save_project(Path("out"), FILES)
+    assert contents("out") == before
+
+
+def test_a_folder_in_the_way_is_refused_before_lean_runs(monkeypatch):
+    monkeypatch.setattr(project, "audit", None)
+    dim("2-2-1", 3).save("cubics.json")
+    Path("README.md").write_text("mine")
+    result = run("lean", "cubics.json", "-o", ".")
+    assert result.exit_code == 2
+    assert "README.md" in result.stderr and "choose another folder" in result.stderr
+    assert "is not a folder" in run("lean", "cubics.json", "-o", "README.md").stderr
+
+
+def zero_minor(widths, size):
+    architecture = Architecture.dense(widths, [3])
+    blocks = (Matrix(((0,) * f.columns,) * f.rows) for f in architecture.factors)
+    witness = Minor(65521, (), (), tuple(range(size)))
+    return Proof(minor, RankAtLeast(Parameter(architecture, tuple(blocks)), size), witness=witness)
+
+
+@pytest.mark.parametrize(
+    ("widths", "size", "cause"),
+    [
+        ([60, 60, 1], MAX_RANK + 1, "the size of a minor for Lean is 2,501"),
+        ([300, 300, 1], 5, "the number of weights of a minor for Lean is 90,300"),
+    ],
+)
+def test_past_a_limit_nothing_runs(monkeypatch, widths, size, cause):
+    monkeypatch.setattr(project, "check", None)
+    monkeypatch.setattr(project, "find_toolchain", None)
+    Path("large.json").write_bytes(serialise([zero_minor(widths, size)]))
+    result = run("lean", "large.json")
+    assert result.exit_code == 2
+    assert cause in result.stdout
+
+
+def test_unusable_files_are_reported_one_by_one():
+    Path("text.json").write_text("not a certificate")
+    result = run("lean", "text.json", "missing.json", "--json")
+    assert [line["status"] for line in json_lines(result)] == ["rejected", "refused"]
+    assert all(line["checked"] == [] for line in json_lines(result))
+    assert result.exit_code == 1
