@@ -58,18 +58,21 @@ def dim(
         if attempt == 0 and architecture.fully_connected:
             # The rules seldom leave a gap, so the small prime may be the cause.
             continue
+        from certify.check.spaces.simpler import cropped
         from certify.search.bounds.symbolic import symbolic_bound
+        from certify.search.spaces.cropping import uncropped
 
-        exact = symbolic_bound(architecture, max_work)
+        exact = symbolic_bound(field := cropped(architecture), max_work)
         if exact and exact.conclusion.value == lower.conclusion.value:
+            exact = uncropped(exact, architecture)
             return answer(lower, exact, exact)
-        guess = DimensionAtMost(architecture, lower.conclusion.value)
+        guess = DimensionAtMost(field, lower.conclusion.value)
         try:
             within(2 * sampled_work(guess), max_work, "the work of a sampled rank")
         except LimitExceeded as limit:
             return answer(lower, upper, None, f"no rule closes the gap, and {limit}")
         try:
-            return answer(lower, upper, Proof(sampled_rank, guess))
+            return answer(lower, upper, uncropped(Proof(sampled_rank, guess), architecture))
         except SearchFault as rejected:
             # The checker's sample has a larger rank, so the minor's parameter was unlucky.
             fault = rejected

@@ -134,6 +134,7 @@ class Dimension(Answer):
 
     def fields(self) -> dict[str, Any]:
         return {
+            "network": str(self.architecture),
             "widths": list(self.architecture.widths),
             "degrees": [json_integer(degree) for degree in self.architecture.degrees],
             "dimension": self.dimension,

@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 from hypothesis import given, settings
 
-from certify import dim
+from certify import LimitExceeded, dim
 from certify.check.points.functions import evaluate
 from certify.check.points.linear import Reduction
 from certify.formats.architectures import network
@@ -111,6 +111,16 @@ def test_large_networks_with_ranks_and_biases_need_no_minor():
     weights = 50 * (784 + 128 - 50) + 128 * 64 + 64 * 10
     assert (answer.dimension, answer.evidence) == (weights + 10, "proved")
     assert "minor" not in answer.rules
+
+
+def test_a_large_linear_autoencoder():
+    answer = dim("784-64-784", 1, bias=True)
+    assert (answer.dimension, answer.evidence) == (64 * (2 * 784 - 64) + 784, "proved")
+
+
+def test_a_minor_past_the_limit_is_refused_with_the_upper_bound():
+    with pytest.raises(LimitExceeded, match="at most 50001, but a minor"):
+        dim(layers(1001, {"filter": 2}, 50, 1, degrees=3))
 
 
 def test_a_rescaling_may_twist_the_filters_between_dense_layers():

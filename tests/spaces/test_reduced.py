@@ -48,7 +48,7 @@ def rank_of(architecture):
 
 
 @settings(max_examples=40)
-@given(networks(("dense", "low_rank"), depths=(2, 3)))
+@given(networks(("dense", "low_rank")).filter(lambda a: a.coordinates <= 30))
 def test_against_every_rank_constraint(architecture):
     most = rank_bounds(architecture)
     proper = [ranks for ranks in product(*(range(1, k + 1) for k in most)) if [*ranks] != most]
@@ -91,7 +91,7 @@ def test_under_a_rank_constraint_no_parameter_is_full():
 
 
 @settings(max_examples=25)
-@given(networks(("dense",), depths=(2, 3)))
+@given(networks(("dense",)).filter(lambda a: a.coordinates <= 24))
 def test_the_locus_against_all_degenerations(architecture):
     """Lower each rank, and remove each neuron, whatever the widths beside it."""
     most, parts = rank_bounds(architecture), []

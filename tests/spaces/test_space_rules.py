@@ -182,10 +182,10 @@ NEAR_MISSES = [
         lambda: Proof(biases.added_biases, DimensionAtLeast(BIASED, 1), (lower(WIDE),)),
     ),
     (
-        "at least 2",
+        "may add less",
         lambda: Proof(
             biases.added_biases,
-            DimensionAtLeast(network("3-2-3", 1, bias=True), 13),
+            DimensionAtLeast(network("3-2-3", 1, bias=True), 12),
             (lower(network("3-2-3", 1)),),
         ),
     ),
@@ -264,7 +264,7 @@ def test_identifiability_alone_does_not_make_a_network_reduced():
 
 
 @settings(max_examples=60)
-@given(networks(("dense", "low_rank"), biases=(True, False), degrees=(2, 3)))
+@given(networks(("dense", "low_rank"), biases=(True, False)))
 def test_added_biases_never_exceed_the_rank(architecture):
     unbiased = lower(biases.without_biases(architecture)).conclusion
     assert biases.with_biases(architecture, unbiased) <= lower(architecture).conclusion.value

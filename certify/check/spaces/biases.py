@@ -59,15 +59,17 @@ def without_biases(architecture: Architecture) -> Architecture:
 def with_biases(architecture: Architecture, unbiased: DimensionAtLeast) -> int:
     """A lower bound, from the derivatives at a general parameter whose biases are 0."""
     identifiable = unbiased.value >= fewest_orbits(unbiased.architecture)
+    *hidden, last = architecture.layers
     narrowest = accumulate(rank_bounds(architecture), min)
-    return unbiased.value + sum(
-        layer.width if identifiable or layer.degree == 1 else least
-        for layer, least in zip(architecture.layers, narrowest, strict=True)
-        if layer.bias
+    added = sum(
+        layer.width if identifiable else least
+        for layer, least in zip(hidden, narrowest, strict=False)
+        if layer.bias and layer.degree > 1
     )
+    return unbiased.value + added + last.width * last.bias
 
 
-@rule("spaces.md", kinds=DETERMINANTAL, least_degree=2)
+@rule("spaces.md", kinds=DETERMINANTAL)
 def added_biases(conclusion: DimensionAtLeast, bound: DimensionAtLeast) -> None:
     whole = conclusion.architecture
     require(

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from certify.check.dimension.consequences import bounds_meet
 from certify.check.dimension.sampled import sampled_rank, sampled_work
+from certify.check.spaces.simpler import cropped
 from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtMost, DimensionIs
 from certify.model.errors import LimitExceeded
 from certify.search.bounds.symbolic import symbolic_bound
 from certify.search.proof import Proof
+from certify.search.spaces.cropping import uncropped
 from certify.search.spaces.lower import at_least
 from certify.search.spaces.upper import upper_bound
 
@@ -46,12 +48,14 @@ def bounded(architecture: Architecture, cite: bool, max_work: int, shares: int =
         if lowers[-1].conclusion.value == most:
             return Bounded(lowers[-1], upper, upper)
     lower = max(lowers, key=lambda proof: proof.conclusion.value)
-    exact = symbolic_bound(architecture, max_work // shares)
+    exact = symbolic_bound(field := cropped(architecture), max_work // shares)
     if exact and exact.conclusion.value == lower.conclusion.value:
+        exact = uncropped(exact, architecture)
         return Bounded(lower, exact, exact)
-    guess = DimensionAtMost(architecture, lower.conclusion.value)
+    guess = DimensionAtMost(field, lower.conclusion.value)
     try:
         affordable = 2 * shares * sampled_work(guess) <= max_work
     except LimitExceeded:
         affordable = False
-    return Bounded(lower, upper, Proof(sampled_rank, guess) if affordable else None)
+    sampled = uncropped(Proof(sampled_rank, guess), architecture)
+    return Bounded(lower, upper, sampled if affordable else None)

@@ -9,4 +9,6 @@ from certify.search.proof import Proof
 
 def uncropped(proof: Proof, whole: Architecture) -> Proof:
     """Carry a statement about the cropped network over to the whole one."""
+    if proof.conclusion.architecture == whole:
+        return proof
     return Proof(cropping, replace(proof.conclusion, architecture=whole), (proof,))

@@ -30,20 +30,21 @@ def at_least(
     assembler, biased = Assembler(cite, attempt, max_work), BIASED in architecture.kinds
     if architecture.kinds <= DETERMINANTAL and not biased:
         return _assembled(architecture, assembler)
-    if architecture.kinds <= DETERMINANTAL and 1 not in architecture.degrees:
+    if architecture.kinds <= DETERMINANTAL:
         with suppress(LimitExceeded):
             bound = _assembled(biases.without_biases(architecture), assembler)
             value = biases.with_biases(architecture, bound.conclusion)
             if value == most:
                 return Proof(biases.added_biases, DimensionAtLeast(architecture, value), (bound,))
     try:
-        what = f"the work of checking a minor of size {most} (see --max-work)"
-        within(minor_work(architecture, most), max_work, what)
-    except LimitExceeded:
+        within(minor_work(architecture, most), max_work, "the work of checking it (see --max-work)")
+    except LimitExceeded as limit:
         probe = lower_bound(architecture, _PROBE, attempt, max_work)
         if probe.conclusion.value < _PROBE:
             return probe
-        raise
+        raise LimitExceeded(
+            f"the dimension is at most {most}, but a minor of that size is too large: {limit}"
+        ) from None
     return lower_bound(architecture, most, attempt, max_work)
 
 
