@@ -153,10 +153,10 @@ example : ¬ Singular (layer 3 2 1 4) (rational [[[1, 0, 0], [0, 1, 0]], [[1, 1]
 
 /-- **Proposition 34**, for a triple, with its converse. -/
 theorem triples {a b r : Nat} (sizes : 0 < b ∧ b ≤ a ∧ 2 ≤ r) :
-    RegularTriple K a b r ↔ 3 ≤ r ∨ a = b :=
-  regularTriple_iff sizes
+    (InjectiveAndUnramified K a b r ↔ 3 ≤ r ∨ a = b) ∧ (RegularTriple K a b r ↔ 3 ≤ r ∨ a = b) :=
+  ⟨injectiveAndUnramified_iff sizes, regularTriple_iff sizes⟩
 
-example : RegularTriple K 100 7 3 := (triples (by decide)).2 (by decide)
+example : RegularTriple K 100 7 3 := (triples (by decide)).2.2 (by decide)
 
 /-! ## 5. Deep networks -/
 

@@ -1,3 +1,4 @@
+import Certify.Notions.Univariate
 import Certify.Sum
 /-! # Polynomial functions of one variable
 
@@ -7,14 +8,6 @@ namespace Certify
 open Lean.Grind
 attribute [local instance] Semiring.natCast
 variable {K : Type} [Field K] {p q : K → K} {n : Nat}
-
-/-- `p` is a polynomial function with `n` coefficients, in Horner's form. -/
-def DegreeBelow : Nat → (K → K) → Prop
-  | 0, p => ∀ t, p t = 0
-  | n + 1, p => ∃ c q, DegreeBelow n q ∧ ∀ t, p t = c + t * q t
-
-/-- `p` is a polynomial function of one variable. -/
-def Univariate (p : K → K) : Prop := ∃ n, DegreeBelow n p
 
 namespace DegreeBelow
 

@@ -1,4 +1,4 @@
-import Certify.Kernel.RankNullity
+import Certify.Kernel.Pins
 import Certify.Kernel.Vectors
 /-! # The kernel of dΦ at an active parameter
 

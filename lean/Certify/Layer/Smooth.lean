@@ -69,12 +69,18 @@ theorem Separated.spansTangents (separated : Separated (layer n a b r) w)
   clear derivation turns slice output own invertible leibniz drifts
   grind
 
+/-- A point of a triple is regular as soon as it is unramified. -/
+theorem Good.regularPoint (good : Good (layer n a b r) w) (full : Full (layer n a b r) w)
+    (h : a ≤ n ∧ 2 ≤ r) : RegularPoint (layer n a b r) w :=
+  have active := full.active (layer_nonIncreasing h.1)
+  ⟨good, (good.separated active).spansTangents active h.2⟩
+
 /-- A triple is regular exactly when `r ≥ 3` or `a = b`. -/
 theorem regularTriple_iff (h : 0 < b ∧ b ≤ a ∧ 2 ≤ r) : RegularTriple K a b r ↔ 3 ≤ r ∨ a = b := by
-  refine ⟨fun all => (injectiveAndUnramified_iff (K := K) h).1 fun n le w full =>
-    (all n le w full).imp_right And.left, fun regular n le w full => ?_⟩
-  obtain ⟨injective, unramified⟩ := (injectiveAndUnramified_iff h).2 regular n le w full
-  exact ⟨injective, unramified,
-    (full.separated regular).spansTangents (full.active (layer_nonIncreasing le)) h.2.2⟩
+  refine Iff.trans (forall_congr' fun n => forall_congr' fun le => forall_congr' fun w =>
+    forall_congr' fun full => ?_) (injectiveAndUnramified_iff (K := K) h)
+  have active := full.active (layer_nonIncreasing le)
+  exact ⟨fun regular => ⟨(regular.1.separated active).identifiable active h.2.2, regular.1⟩,
+    fun both => both.2.regularPoint full ⟨le, h.2.2⟩⟩
 
 end Certify

@@ -53,9 +53,30 @@ instance (A : Architecture) : Decidable A.Separable := inferInstanceAs (Decidabl
 def HasRank (A : Architecture) (w : Weights K) (k : Nat) : Prop :=
   RankAtLeast A w k ∧ ¬ RankAtLeast A w (k + 1)
 
-/-- The kernel of dΦ at `w` has dimension `k`: the rank falls short of N by `k`. -/
+/-- `c 0 · v 0 + … + c (k - 1) · v (k - 1)`. -/
+def combine (k : Nat) (c : Nat → K) (v : Nat → Weights K) : Weights K :=
+  fun t i j => sum k fun l => c l * v l t i j
+
+/-- The directions `v 0, …, v (k - 1)` are independent. -/
+def Free (A : Architecture) (k : Nat) (v : Nat → Weights K) : Prop :=
+  ∀ c, SameWeights A (combine k c v) (fun _ _ _ => 0) → ∀ l, l < k → c l = 0
+
+/-- `S` holds `k` independent directions. -/
+def DirectionsAtLeast (A : Architecture) (S : Weights K → Prop) (k : Nat) : Prop :=
+  ∃ v : Nat → Weights K, (∀ l, l < k → S (v l)) ∧ Free A k v
+
+/-- The space of directions `S` has dimension `k`. -/
+def HasDirections (A : Architecture) (S : Weights K → Prop) (k : Nat) : Prop :=
+  DirectionsAtLeast A S k ∧ ¬ DirectionsAtLeast A S (k + 1)
+
+/-- The kernel of dΦ at `w` has dimension `k`, and the rank is `N - k`. -/
 def HasKernelDimension (A : Architecture) (w : Weights K) (k : Nat) : Prop :=
-  k ≤ A.weightCount ∧ HasRank A w (A.weightCount - k)
+  HasDirections A (InKernel A w) k ∧ HasRank A w (A.weightCount - k)
+
+/-- Only the identity fixes `w`. -/
+def TrivialStabiliser (A : Architecture) (w : Weights K) : Prop :=
+  ∀ g : Symmetry K A, SameWeights A (g.act w) w →
+    ∀ t, t ≤ A.depth → ∀ i, i < A.width t → g.scale t i = 1 ∧ g.source t i = i
 
 /-- The fibre of Φ through `w` is the orbit of `w`. -/
 def Identifiable (A : Architecture) (w : Weights K) : Prop :=
@@ -76,11 +97,12 @@ def SpansTangents (A : Architecture) (w : Weights K) : Prop :=
   ∀ u, ZariskiTangent A (realise A w) u →
     ∃ v, ∀ x o, o < A.outputs → u x o = differential A w v x o
 
-/-- At every point of the triple, the sum map is injective up to symmetry, and an isomorphism on
-tangent spaces. A dominant map from a smooth variety is étale where that holds, so this is
-Definition 25, with injectivity added. -/
+/-- dΦ at `w` induces an isomorphism from the tangent space modulo the orbit to the Zariski tangent
+space. For a dominant map from a smooth variety that means étale, as in Definition 25. -/
+def RegularPoint (A : Architecture) (w : Weights K) : Prop := Good A w ∧ SpansTangents A w
+
+/-- Every point of the triple `(a, b, r)` is regular. -/
 def RegularTriple (K : Type) [Field K] (a b r : Nat) : Prop :=
-  ∀ n, a ≤ n → ∀ w : Weights K, Full (layer n a b r) w →
-    Identifiable (layer n a b r) w ∧ Good (layer n a b r) w ∧ SpansTangents (layer n a b r) w
+  ∀ n, a ≤ n → ∀ w : Weights K, Full (layer n a b r) w → RegularPoint (layer n a b r) w
 
 end Certify

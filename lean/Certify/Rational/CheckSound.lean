@@ -49,18 +49,26 @@ theorem checkFull_sound (h : checkFull A w = true) : Full A (embedWeights K w) :
     simp [Nat.ne_of_gt hidden] at column
     exact (column j hj).imp fun _ h => ⟨h.1, embed_ne_zero h.2⟩
 
+theorem realise_eq_of_samples {B : Architecture} (positive : A.Positive)
+    (inputs : A.inputs = B.inputs) (degree : A.totalDegree = B.totalDegree)
+    (agree : ∀ x o, (x, o) ∈ samples A →
+      realise A w (fun j => x j) o = realise B w' (fun j => x j) o) (x : Vec K) (o : Nat)
+    (ho : o < A.outputs) : realise A (embedWeights K w) x o = realise B (embedWeights K w') x o := by
+  have form A w := (realise_differential_isForm (K := K) A w w o).1
+  have other := form B (embedWeights K w')
+  rw [← inputs, ← degree] at other
+  have := ((form A (embedWeights K w)).add (other.scale (-1))).eq_zero_of_samples positive ho
+    (fun p mem => by
+      simp only [← embed_natCast (K := K), realise_embed, agree p o mem]
+      grind) x
+  grind
+
 /-- `checkSameFunction` decides whether two rational parameters have the same function. -/
 theorem checkSameFunction_iff (positive : A.Positive) :
     checkSameFunction A w w' = true ↔ SameFunction A (embedWeights K w) (embedWeights K w') := by
   simp only [checkSameFunction, List.all_eq_true, Prod.forall, beq_iff_eq, Unreduced.run_eq]
-  refine ⟨fun agree x o ho => ?_, fun same x o mem => embed_injective (K := K) ?_⟩
-  · have form w := (realise_differential_isForm (K := K) A w w o).1
-    have difference := (form (embedWeights K w)).add ((form (embedWeights K w')).scale (-1))
-    have := difference.eq_zero_of_samples positive ho (fun p mem => by
-      simp only [← embed_natCast (K := K), realise_embed, agree p o mem]
-      grind) x
-    grind
-  · rw [← realise_embed, ← realise_embed, same _ o (mem_samples.1 mem).1]
+  refine ⟨realise_eq_of_samples positive rfl rfl, fun same x o mem => embed_injective (K := K) ?_⟩
+  rw [← realise_embed, ← realise_embed, same _ o (mem_samples.1 mem).1]
 
 theorem checkImages_sound {pair : Nat → Weights Rat × Weights Rat}
     (h : checkImages A k pair = true) : Independent A.outputs k fun j =>

@@ -17,10 +17,23 @@ theorem embed_sub (a b : Rat) : embed (a - b) = (embed a - embed b : K) := ofRat
 theorem embed_mul (a b : Rat) : embed (a * b) = (embed a * embed b : K) := ofRat_mul a b
 theorem embed_div (a b : Rat) : embed (a / b) = (embed a / embed b : K) := ofRat_div a b
 
+theorem embed_pow (a : Rat) (r : Nat) : embed (a ^ r) = (embed a ^ r : K) := by
+  induction r with
+  | zero => rw [Rat.pow_zero, Semiring.pow_zero, embed_one]
+  | succ r ih => rw [Rat.pow_succ, embed_mul, ih, Semiring.pow_succ]
+
+theorem embed_sum (n : Nat) (f : Nat → Rat) : embed (sum n f) = sum n fun i => (embed (f i) : K) := by
+  induction n with
+  | zero => exact embed_zero
+  | succ n ih => rw [sum, sum, embed_add, ih]
+
 theorem embed_ne_zero {a : Rat} (ha : a ≠ 0) : embed a ≠ (0 : K) := by
   have := embed_mul (K := K) a a⁻¹
   rw [Rat.mul_inv_cancel a ha, embed_one] at this
   grind
+
+theorem embed_eq_zero {a : Rat} : embed a = (0 : K) ↔ a = 0 :=
+  ⟨fun zero => Classical.byContradiction (embed_ne_zero · zero), fun zero => zero ▸ embed_zero⟩
 
 theorem embed_injective {a b : Rat} (same : embed a = (embed b : K)) : a = b := by
   have := embed_ne_zero (K := K) (a := a - b)

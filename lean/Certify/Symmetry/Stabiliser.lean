@@ -1,3 +1,4 @@
+import Certify.Notions.Layers
 import Certify.Shape
 import Certify.Sum
 /-! # A full parameter has trivial stabiliser (Proposition 17) -/
@@ -16,11 +17,9 @@ theorem IndependentRows.multiple {rows columns i k : Nat} {m : Mat K} {a : K}
     grind) i hi
   grind
 
-/-- Proposition 17: with non-increasing widths, only the identity fixes a full parameter. -/
-theorem Full.trivial_stabiliser {A : Architecture} {w : Weights K} (full : Full A w)
-    (narrowing : A.NonIncreasing) (g : Symmetry K A) (fixed : SameWeights A (g.act w) w) :
-    ∀ t, t ≤ A.depth → ∀ i, i < A.width t → g.scale t i = 1 ∧ g.source t i = i := by
-  intro t
+theorem Active.trivialStabiliser {A : Architecture} {w : Weights K} (active : Active A w) :
+    TrivialStabiliser A w := by
+  intro g fixed t
   induction t with
   | zero => exact fun _ => g.fixes_inputs
   | succ t ih =>
@@ -28,12 +27,17 @@ theorem Full.trivial_stabiliser {A : Architecture} {w : Weights K} (full : Full 
     by_cases last : t + 1 = A.depth
     · rw [last] at hi ⊢
       exact g.fixes_outputs i (A.width_depth ▸ hi)
-    have rows := full.independentRows narrowing (t := t)
-      (by simp only [Architecture.depth] at *; omega)
+    have rows := active.rows t (by simp only [Architecture.depth] at *; omega)
     refine rows.multiple hi ((g.permutes _ ht).1 i hi) fun j hj => ?_
     rw [← fixed t ht i hi j hj]
     simp only [Symmetry.act, ih (by omega) j hj, Semiring.one_pow]
     grind
+
+/-- Proposition 17: with non-increasing widths, only the identity fixes a full parameter. -/
+theorem Full.trivial_stabiliser {A : Architecture} {w : Weights K} (full : Full A w)
+    (narrowing : A.NonIncreasing) (g : Symmetry K A) (fixed : SameWeights A (g.act w) w) :
+    ∀ t, t ≤ A.depth → ∀ i, i < A.width t → g.scale t i = 1 ∧ g.source t i = i :=
+  Active.trivialStabiliser ⟨fun _ => full.independentRows narrowing, full.column⟩ g fixed
 
 /-- info: 'Certify.Full.trivial_stabiliser' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms Full.trivial_stabiliser
