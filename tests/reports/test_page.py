@@ -14,7 +14,7 @@ import certify
 from certify.check.bounds.cuts import cut_at_layer, cut_through_matrix
 from certify.check.bounds.independence import leading_monomials
 from certify.check.dimension.counting import ambient
-from certify.check.points.fullness import Dependence, rank_deficient
+from certify.check.points.fullness import Dependence, Neuron, rank_deficient, zero_column
 from certify.formats.reports.heat import frontier, heat_maps
 from certify.formats.reports.report import report
 from certify.formats.reports.rows import NetworkRow
@@ -115,6 +115,19 @@ def test_degenerate_neurons_survive_abridging(tmp_path):
     ]
     assert len(page.findall(".//circle[@class='degenerate']")) == 3
     assert len(page.findall(".//circle")) < 20
+
+
+def test_a_small_parameter_is_drawn_with_its_weights(tmp_path):
+    blocks = (Matrix(((1, 0), (1, 2))), Matrix(((3, 0),), 4))
+    point = Point((Parameter(Architecture.dense([2, 2, 1], [3]), blocks),))
+    page = page_of(
+        save(tmp_path / "p.json", Proof(zero_column, Full(point, False), (), Neuron(0, 1)))
+    )
+    assert (
+        page.find(".//figcaption").text
+        == f"{point}, whose weights are [[1, 0], [1, 2]], [[3/4, 0]]"
+    )
+    assert page.find(".//path[@class='edges']").get("d").count("M") == 3 + 1
 
 
 def test_edges_follow_the_masks_and_ties(tmp_path):

@@ -147,15 +147,16 @@ def _map(rows: Sequence[NetworkRow], axes: Sequence[str], link: Link) -> Html:
     return joined([tag("h3", heading), note_html, tag("div", *drawn, class_="figures")])
 
 
-def _is_worth_a_map(rows: Sequence[NetworkRow]) -> bool:
-    """A list of minimal architectures is not, with or without their neighbours' upper bounds."""
-    return sum(row.defect is not None and row.minimal is None for row in rows) >= _FEWEST_CELLS
+def mapped(rows: Iterable[NetworkRow]) -> Iterator[list[NetworkRow]]:
+    """The networks of each map. A list of minimal architectures has no defects to show."""
+    for group in _grouped(rows, lambda row: (len(row.architecture.layers), row.layers)).values():
+        if sum(row.defect is not None and row.minimal is None for row in group) >= _FEWEST_CELLS:
+            yield group
 
 
 def heat_maps(rows: Sequence[NetworkRow], axes: Sequence[str], link: Link) -> Html:
-    """Empty unless at least four networks differ only in their widths and degrees."""
-    groups = _grouped(rows, lambda row: (len(row.architecture.layers), row.layers))
-    maps = [_map(group, axes, link) for group in groups.values() if _is_worth_a_map(group)]
+    """Empty unless several networks differ only in their widths and degrees."""
+    maps = [_map(group, axes, link) for group in mapped(rows)]
     shades = (tag("span", text, class_=f"shade-{at}") for at, text in enumerate(_SHADES))
     legend = tag(
         "p",

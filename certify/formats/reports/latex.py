@@ -10,7 +10,7 @@ from certify.formats.reports.columns import HEADINGS, NUMERIC, Table
 
 _FLOAT_ROWS = 35
 """A longer table breaks across pages."""
-_LINE = 100
+_LINE = 108
 """About this many characters fit across a page."""
 _LONGEST_CELL = 400
 """A row cannot break across pages, so a longer cell goes on in the next row."""
@@ -44,7 +44,7 @@ _SYMBOLS = {
     },
 }
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030b\u030c\u0327", "`'^~\"Hvc", strict=True))
-_PIECE = re.compile(r"(?<=[0-9])\^(-?[0-9]+)|-(?=-)|[^-0-9A-Za-z ,.:;()]")
+_PIECE = re.compile(r"(?<=[0-9θ])\^(-?[0-9]+)|-(?=-)|[^-0-9A-Za-z ,.:;()]")
 
 
 def _piece(match: re.Match[str]) -> str:

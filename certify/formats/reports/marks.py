@@ -17,6 +17,7 @@ from certify.model.point import Point
 
 _MOST_FIGURES = 4
 _MOST_STEPS_FOLLOWED = 500
+_MOST_WRITTEN_BITS = 1000
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,16 @@ def _dependent(point: Point, witness: Dependence) -> dict[tuple[int, int], str]:
     return {(layer, neuron): f"linearly dependent {side} weights" for neuron in involved}
 
 
+def _caption(point: Point) -> str:
+    """With the weights, if they are few and short."""
+    if point.architecture.coordinates * point.field.degree * point.bits > _MOST_WRITTEN_BITS:
+        return str(point)
+    return f"{point}, whose weights are {', '.join(map(str, point.tables))}"
+
+
 def _at_point(point: Point, steps: tuple[Step, ...]) -> Figure:
     if not point.architecture.fully_connected:
-        return Figure(point.architecture, str(point))
+        return Figure(point.architecture, _caption(point))
     neurons: dict[tuple[int, int], str] = {}
     for step in steps:
         if isinstance(step.witness, Dependence) and getattr(step.conclusion, "point", 0) == point:
@@ -87,7 +95,7 @@ def _at_point(point: Point, steps: tuple[Step, ...]) -> Figure:
         unused = (neuron for neuron, live in enumerate(live_columns(block)) if not live)
         neurons |= {(layer, neuron): "no incoming weight" for neuron in unfed}
         neurons |= {(layer, neuron): "no outgoing weight" for neuron in unused}
-    return Figure(point.architecture, str(point), neurons=neurons, supports=supports)
+    return Figure(point.architecture, _caption(point), neurons=neurons, supports=supports)
 
 
 def _subjects(statement: Any) -> Iterator[Architecture | Point]:

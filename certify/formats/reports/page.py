@@ -12,7 +12,7 @@ from itertools import groupby
 
 from certify import __version__
 from certify.formats.reports.columns import HEADINGS, NUMERIC, Table, tables
-from certify.formats.reports.heat import frontier, heat_maps
+from certify.formats.reports.heat import frontier, heat_maps, mapped
 from certify.formats.reports.markup import Html, asset, badge, grid, joined, sentence, tag
 from certify.formats.reports.rows import NetworkRow, Row
 
@@ -71,7 +71,7 @@ def _parts(
 
     if maps := heat_maps(networks, axes, link):
         yield "Defects", maps
-        if narrowest := [row for row in frontier(networks) if link(row)]:
+        if narrowest := [r for group in mapped(networks) for r in frontier(group) if link(r)]:
             (table,) = tables(narrowest, ["widths", "degrees", "ambient", "fills", "certificate"])
             yield "Filling frontier", joined([tag("p", _FRONTIER), table_html(table, True)])
     for table in tables(rows, chosen, ["finitely_identifiable", "certificate"]):

@@ -68,7 +68,7 @@ def steps(certificate: Certificate, verdict: Verdict, anchor: str | None) -> Htm
         [tag("code", r.name), f"{counts[r.name]:,}", joined(_backing(r).values(), "<br/>")]
         for r in verdict.rules
     )
-    headings = ["Step", "Conclusion", "Evidence", "Rule", "From", "Witness", "Backed by"]
+    headings = ["Step", "Conclusion", "Evidence", "Rule", "From", "Witness, as stored", "Backed by"]
     return joined(
         [
             grid(headings, _step_rows(certificate, anchor, most), "steps", anchor),
