@@ -12,8 +12,8 @@ from certify.check.points.directions import (
 )
 from certify.check.points.expansion import Expansion, expansion_size
 from certify.check.points.linear import Reduction
-from certify.check.points.matrices import DENSE, affine_tables, weight_bits, weight_count
-from certify.check.points.stabiliser import Weight, is_tangent, tangent_work
+from certify.check.points.matrices import DENSE, affine_tables, tables_work
+from certify.check.points.stabiliser import Weight, graph_work, require_not_tangent
 from certify.check.rule import EVERY_KIND, rule
 from certify.model.errors import require
 from certify.model.field import Number
@@ -29,6 +29,13 @@ class Rescalings:
     reduction: Reduction
     rescalings: tuple[Rescaling, ...]
     """With the changes of basis inside rank constraints, they span the kernel."""
+
+
+@dataclass(frozen=True)
+class ExtraDirection:
+    direction: Direction
+    reduction: Reduction
+    """Modulo which the direction is not tangent to the orbit."""
 
 
 @rule("kernel.md", kinds=WEIGHTS_ARE_COORDINATES)
@@ -76,21 +83,17 @@ def velocity_of(point: Point, direction: list[Table]) -> dict[Weight, Number]:
     }
 
 
-def direction_work(conclusion: GoodPoint, witness: Direction) -> int:
+def _direction_work(conclusion: GoodPoint, witness: ExtraDirection) -> int:
     point = conclusion.point
-    bits = point.bits + witness.bits(point)
+    bits = point.bits + witness.direction.bits(point)
     work = 3 * expansion_size(point.architecture, point.field, bits)[0]
-    speed_bits = 2 * (bits + weight_bits(point))
-    return work + 2 * tangent_work(point, speed_bits, weight_count(point.architecture))
+    return work + 3 * tables_work(point, extra_bits=2 * bits) + graph_work(point)
 
 
-@rule("kernel.md", kinds=EVERY_KIND, work=direction_work)
-def extra_direction(conclusion: GoodPoint, witness: Direction) -> None:
+@rule("kernel.md", kinds=EVERY_KIND, work=_direction_work)
+def extra_direction(conclusion: GoodPoint, witness: ExtraDirection) -> None:
     point = conclusion.point
     require(not conclusion.holds, "one direction cannot show that a point is good")
-    direction = as_blocks(point.architecture, witness.vector(point))
+    direction = as_blocks(point.architecture, witness.direction.vector(point))
     require(not any(Expansion.of(point).differential(direction)), "it is not in the kernel")
-    require(
-        not is_tangent(point, velocity_of(point, direction)),
-        "the direction is tangent to the orbit",
-    )
+    require_not_tangent(point, velocity_of(point, direction), witness.reduction)

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from certify.check.points.expansion import Expansion, expansion_size
-from certify.check.points.linear import echelon, elimination_work, transposed
+from certify.check.points.linear import Reduction, echelon, elimination_work, transposed
 from certify.check.points.matrices import DENSE, tables_work
-from certify.check.points.stabiliser import Weight, is_tangent, tangent_work
+from certify.check.points.stabiliser import Weight, graph_work, require_not_tangent
 from certify.check.rule import rule
 from certify.model.architecture import Architecture
 from certify.model.errors import require
@@ -40,6 +40,8 @@ class NeuronSpeeds:
     """For each neuron, the speed of its incoming weights."""
     columns: Parts
     """For each neuron, the speed of its outgoing weights."""
+    reduction: Reduction
+    """Modulo which the direction is not tangent to the orbit."""
 
 
 def neurons_of(point: Point, layer: int, neurons: tuple[int, ...]) -> tuple[Table, Table]:
@@ -120,8 +122,7 @@ def speeds_work(conclusion: GoodPoint, witness: NeuronSpeeds) -> int:
     )
     bits = max(bits_of(witness.rows), bits_of(witness.columns))
     work = local_work(point, point.field, witness.layer, 2 * count, max(bits, point.bits))
-    lines = (line for part in witness.rows + witness.columns for line in part.rows)
-    return work + tangent_work(point, bits, sum(len(line) - line.count(0) for line in lines))
+    return work + tables_work(point, extra_bits=2 * bits) + graph_work(point)
 
 
 @rule("kernel.md", kinds=DENSE, work=speeds_work)
@@ -147,4 +148,4 @@ def local_direction(conclusion: GoodPoint, witness: NeuronSpeeds) -> None:
     for neuron, row, column in zip(witness.neurons, row_speeds, column_speeds, strict=True):
         velocity |= {(layer, neuron, j): speed for j, speed in enumerate(row)}
         velocity |= {(layer + 1, i, neuron): speed for i, speed in enumerate(column)}
-    require(not is_tangent(point, velocity), "the direction is tangent to the orbit")
+    require_not_tangent(point, velocity, witness.reduction)

@@ -6,21 +6,20 @@ are questions about the graph whose edges are the non-zero weights.
 
 from collections.abc import Mapping
 
-from flint import fmpq
-
 from certify.check.points.fullness import live_rows, support
+from certify.check.points.linear import Reduction
 from certify.check.points.matrices import (
     DENSE,
     affine_parts,
     parts_work,
-    tables_work,
-    weight_tables,
+    weight_count,
 )
 from certify.check.points.symmetry import has_ties
 from certify.check.rule import EVERY_KIND, rule
-from certify.model.errors import require
+from certify.model.errors import Rejected, require
 from certify.model.field import Number
-from certify.model.point import Point
+from certify.model.limits import MAX_OBJECTS, within
+from certify.model.point import Point, parts_of
 from certify.model.points import IndependentNeurons, StabiliserDimension, TrivialStabiliser
 
 Weight = tuple[int, int, int]
@@ -65,44 +64,60 @@ def _forest(point: Point) -> tuple[list[Node], list[Weight]]:
     return roots[1:], tree
 
 
+def _all_fed(point: Point) -> bool:
+    return all(all(live_rows(parts)) for parts in affine_parts(point)[:-1])
+
+
 def floating_neurons(point: Point) -> list[Node]:
     """One neuron for each dimension of the stabiliser in the torus of all rescalings."""
-    if all(all(live_rows(parts)) for parts in affine_parts(point)[:-1]):
-        return []
-    return _forest(point)[0]
+    return [] if _all_fed(point) else _forest(point)[0]
 
 
-def is_tangent(point: Point, velocity: Mapping[Weight, Number]) -> bool:
-    """Whether some rescaling moves the weights at these speeds, and the others not at all."""
-    tables, degrees = weight_tables(point), (1, *point.architecture.degrees)
+def require_not_tangent(
+    point: Point, velocity: Mapping[Weight, Number], reduction: Reduction
+) -> None:
+    """No rescaling moves the weights at these speeds, and the others not at all."""
+    field, residues = point.field, reduction.residues(point.field)
+    tables = [reduction.of(field, parts).tolist() for parts in affine_parts(point)]
+    values = reduction.of(field, parts_of(field, [list(velocity.values())])).entries()
+    speeds, zero = dict(zip(velocity, values, strict=True)), residues.scalar(0)
+    degrees = [residues.scalar(degree) for degree in (1, *point.architecture.degrees)]
     roots, tree = _forest(point)
-    rates: dict[Node, Number] = dict.fromkeys([FIXED, *roots], fmpq(0))
+    require(
+        all(degrees) and all(tables[index][row][column] for index, row, column in tree),
+        "a degree or a weight vanishes modulo the prime",
+    )
+    rates = dict.fromkeys([FIXED, *roots], zero)
     for index, row, column in tree:
         target, source = _ends(point, (index, row, column))
-        rate = velocity.get((index, row, column), 0) * tables[index][row][column] ** -1
+        rate = speeds.get((index, row, column), zero) * tables[index][row][column] ** -1
         if source in rates:
             rates[target] = rate + degrees[index] * rates[source]
         else:
-            rates[source] = (rates[target] - rate) * fmpq(1, degrees[index])
+            rates[source] = (rates[target] - rate) * degrees[index] ** -1
     for index, table in enumerate(tables):
         for row, entries in enumerate(table):
             for column, entry in enumerate(entries):
                 target, source = _ends(point, (index, row, column))
                 speed = (rates[target] - degrees[index] * rates[source]) * entry
-                if speed != velocity.get((index, row, column), 0):
-                    return False
-    return True
+                if speed != speeds.get((index, row, column), zero):
+                    return
+    raise Rejected("the direction is tangent to the orbit modulo the prime")
 
 
-def tangent_work(point: Point, velocity_bits: int, moved: int) -> int:
-    """Of `is_tangent`. A rate is a sum of at most `moved` quotients, times ratios of degrees."""
-    terms = min(moved, point.architecture.neurons + 1)
-    degree_bits = 2 * sum(map(int.bit_length, point.architecture.degrees))
-    quotient_bits = point.field.degree * (3 * point.bits + velocity_bits + point.field.bits)
-    return 2 * tables_work(point, extra_bits=terms * quotient_bits + degree_bits)
+def graph_work(point: Point) -> int:
+    within(4 * weight_count(point.architecture), MAX_OBJECTS, "the size of the network's graph")
+    return 8 * parts_work(point)
 
 
-@rule("orbits.md", kinds=EVERY_KIND, work=lambda conclusion: 8 * parts_work(conclusion.point))
+def _components_work(conclusion: StabiliserDimension) -> int:
+    point = conclusion.point
+    if point.architecture.kinds <= DENSE and _all_fed(point):
+        return parts_work(point)
+    return graph_work(point)
+
+
+@rule("orbits.md", kinds=EVERY_KIND, work=_components_work)
 def components(conclusion: StabiliserDimension) -> None:
     point = conclusion.point
     require(len(floating_neurons(point)) == conclusion.value, "it is not the number of components")

@@ -15,6 +15,7 @@ from certify.model.parameter import Matrix
 from certify.model.point import Parts, Point, Table, parts_of
 from certify.model.points import GoodPoint, SameFunction
 from certify.search.points.attempts import Budget
+from certify.search.points.linear import large_reduction
 from certify.search.proof import Proof
 
 _EACH_KIND = 3
@@ -34,7 +35,7 @@ class Change:
 
     def direction(self) -> Proof:
         rows, columns = (parts_of(self.point.field, table) for table in self.speeds)
-        witness = NeuronSpeeds(self.layer, self.neurons, rows, columns)
+        witness = NeuronSpeeds(self.layer, self.neurons, rows, columns, large_reduction(self.point))
         return Proof(local.local_direction, GoodPoint(self.point, False), witness=witness)
 
     def same_function(self) -> Proof:

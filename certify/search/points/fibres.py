@@ -17,7 +17,7 @@ from certify.model.points import GoodPoint, Identifiable
 from certify.search.points.attempts import Budget, Undecided
 from certify.search.points.faults import changes
 from certify.search.points.functions import find_difference, prove_equal
-from certify.search.points.linear import reductions
+from certify.search.points.linear import LARGE_PRIME_BELOW, large_reduction, reductions
 from certify.search.points.orbits import decide_orbit
 from certify.search.proof import Proof
 from certify.search.randomness import Stream
@@ -38,7 +38,9 @@ def by_ratios(independent: Proof, budget: Budget) -> Proof:
     stream = Stream(f"ratios {point.digest}")
 
     def candidates() -> Iterator[Proof]:
-        for attempt, reduction in enumerate(islice(reductions(point, below=2**52), _TRIES)):
+        for attempt, reduction in enumerate(
+            islice(reductions(point, below=LARGE_PRIME_BELOW), _TRIES)
+        ):
             size = 2**30 if attempt or width > 8 else 100
             first, second = (random_slice(stream, inputs, outputs, size) for _ in range(2))
             witness = Pencil(reduction, (first, second))
@@ -55,7 +57,7 @@ def by_kruskal(point: Point, budget: Budget) -> Proof | None:
     if not architecture.fully_connected or len(architecture.degrees) != 1:
         return None
     (inputs, width, outputs), (degree,) = architecture.widths, architecture.degrees
-    claim, reduction = Identifiable(point, True), next(reductions(point, below=2**52))
+    claim, reduction = Identifiable(point, True), large_reduction(point)
     needed = {
         rows: max(1, 2 * width - degree * (rows - 1)) for rows in range(2, min(inputs, width) + 1)
     }

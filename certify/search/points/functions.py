@@ -12,7 +12,7 @@ from certify.model.errors import LimitExceeded
 from certify.model.point import Point
 from certify.model.points import SameFunction
 from certify.search.points.attempts import Budget, Undecided
-from certify.search.points.linear import reductions
+from certify.search.points.linear import LARGE_PRIME_BELOW, reductions
 from certify.search.proof import Proof
 from certify.search.randomness import Stream
 
@@ -21,7 +21,9 @@ def find_difference(first: Point, second: Point, budget: Budget, tries: int = 2)
     """Prove that the functions differ, at a small input if the first try finds one."""
     claim = SameFunction(first, second, False)
     stream, inputs = Stream("difference"), first.architecture.inputs
-    for attempt, reduction in enumerate(islice(reductions(first, second, below=2**52), tries)):
+    for attempt, reduction in enumerate(
+        islice(reductions(first, second, below=LARGE_PRIME_BELOW), tries)
+    ):
         values = tuple(stream.integers(1, 2**30 if attempt else 10, inputs).tolist())
         budget.afford(Proof(functions.different_values, claim, (), Disagreement(reduction, (), 0)))
         outputs = zip(*(evaluate(p, reduction, values) for p in (first, second)), strict=True)

@@ -17,7 +17,7 @@ from certify.check.points.directions import (
     vectors_work,
 )
 from certify.check.points.expansion import Expansion, expansion_size, partials_work
-from certify.check.points.good import Rescalings
+from certify.check.points.good import ExtraDirection, Rescalings
 from certify.check.points.kernel import KernelBasis, reduced_parameter, rotation_classes
 from certify.check.points.linear import (
     Reduction,
@@ -134,8 +134,11 @@ def decide_good(kernel: Proof, stabiliser: Proof | None, budget: Budget) -> Proo
         witness = Rescalings(Reduction(basis.minor.modulus, basis.root), basis.rescalings)
         proof = Proof(good.good_by_symmetries, GoodPoint(point, True), (kernel,), witness)
         return budget.afford(proof)
+    reduction = linear.large_reduction(point)
     candidates = (
-        Proof(good.extra_direction, GoodPoint(point, False), witness=direction)
+        Proof(
+            good.extra_direction, GoodPoint(point, False), (), ExtraDirection(direction, reduction)
+        )
         for direction in basis.directions
     )
     if found := budget.first_passing(candidates):

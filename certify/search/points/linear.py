@@ -10,6 +10,8 @@ from certify.model.field import NumberField, common_field
 from certify.model.point import Point, Table
 
 FIRST_PRIME_BELOW = 2**26
+LARGE_PRIME_BELOW = 2**52
+"""For tests that must hold at every weight at once. JSON still writes it as a number."""
 
 
 def identity(size: int) -> Table:
@@ -61,3 +63,7 @@ def reductions(*points: Point, below: int = FIRST_PRIME_BELOW) -> Iterator[Reduc
             roots = [int(root) for root, _ in nmod_poly(list(field.minimal), number).roots()]
             if roots:
                 yield Reduction(number, min(roots))
+
+
+def large_reduction(point: Point) -> Reduction:
+    return next(reductions(point, below=LARGE_PRIME_BELOW))

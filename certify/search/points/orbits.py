@@ -11,13 +11,13 @@ from certify.model.errors import Rejected
 from certify.model.point import Point
 from certify.model.points import SameOrbit, StabiliserDimension, TrivialStabiliser
 from certify.search.points.attempts import Budget, Undecided
-from certify.search.points.linear import reductions
+from certify.search.points.linear import LARGE_PRIME_BELOW, reductions
 from certify.search.points.scales import symmetries
 from certify.search.proof import Proof
 
 
 def _reduced(budget: Budget, *points: Point) -> tuple[Reduction, list[Reduced]]:
-    for reduction in reductions(*points, below=2**52):
+    for reduction in reductions(*points, below=LARGE_PRIME_BELOW):
         budget.spend(sum(normal_forms_work(point, 0) for point in points), "a normal form")
         with suppress(Rejected):
             return reduction, [Reduced(point, reduction) for point in points]
