@@ -34,6 +34,7 @@ RULES = (
     stabiliser.free_when_independent,
     kernel.kernel_formula,
     kernel.kernel_basis,
+    kernel.kernel_by_rank,
     good.good_by_kernel,
     good.good_by_symmetries,
     good.extra_direction,

@@ -15,9 +15,9 @@ from certify.check.points.directions import (
 )
 from certify.check.points.expansion import Expansion, partials_work
 from certify.check.points.linear import Reduction, arithmetic_work, direction_of, transposed
-from certify.check.points.matrices import DENSE, linear_parts
+from certify.check.points.matrices import DENSE, linear_parts, parts_work
 from certify.check.rule import EVERY_KIND, rule
-from certify.model.dimension import RankAtLeast
+from certify.model.dimension import DimensionAtMost, RankAtLeast
 from certify.model.errors import require
 from certify.model.field import RATIONALS, NumberField
 from certify.model.parameter import Matrix, Parameter
@@ -26,11 +26,19 @@ from certify.model.points import IndependentNeurons, KernelDimension
 
 
 @dataclass(frozen=True)
-class KernelBasis:
+class ReducedMinor:
     minor: Minor
     """Of the size that the kernel leaves for the rank, at the reduced point."""
     root: int
     """The image of θ modulo the minor's prime."""
+
+    @property
+    def reduction(self) -> Reduction:
+        return Reduction(self.minor.modulus, self.root)
+
+
+@dataclass(frozen=True)
+class KernelBasis(ReducedMinor):
     rescalings: tuple[Rescaling, ...]
     directions: tuple[Direction, ...]
     """With the rescalings and the changes of basis inside rank constraints, they span."""
@@ -80,21 +88,40 @@ def reduced_parameter(point: Point, reduction: Reduction) -> Parameter:
     return Parameter(point.architecture, tuple(matrices))
 
 
-def basis_work(conclusion: KernelDimension, witness: KernelBasis) -> int:
+def _require_rank(conclusion: KernelDimension, witness: ReducedMinor) -> None:
+    point = conclusion.point
+    if rank := point.architecture.coordinates - conclusion.value:
+        minor.check(RankAtLeast(reduced_parameter(point, witness.reduction), rank), witness.minor)
+
+
+def _rank_work(conclusion: KernelDimension, *_: object) -> int:
+    point, architecture = conclusion.point, conclusion.point.architecture
+    return parts_work(point) + minor_work(architecture, architecture.coordinates - conclusion.value)
+
+
+@rule("kernel.md", kinds=EVERY_KIND, work=_rank_work)
+def kernel_by_rank(
+    conclusion: KernelDimension, witness: ReducedMinor, bound: DimensionAtMost
+) -> None:
+    architecture = conclusion.point.architecture
+    require(bound.architecture == architecture, "the bound is for another architecture")
+    require(bound.value + conclusion.value <= architecture.coordinates, "the rank may be larger")
+    _require_rank(conclusion, witness)
+
+
+def _basis_work(conclusion: KernelDimension, witness: KernelBasis) -> int:
     point, directions = conclusion.point, witness.directions
-    work = minor_work(point.architecture, point.architecture.coordinates - conclusion.value)
-    work += vectors_work(point, witness.rescalings, len(directions))
+    work = _rank_work(conclusion) + vectors_work(point, witness.rescalings, len(directions))
     if directions:
         moved = sum(len(direction.coordinates) for direction in directions)
         work += partials_work(point, moved, max(direction.bits(point) for direction in directions))
     return work
 
 
-@rule("kernel.md", kinds=EVERY_KIND, work=basis_work)
+@rule("kernel.md", kinds=EVERY_KIND, work=_basis_work)
 def kernel_basis(conclusion: KernelDimension, witness: KernelBasis) -> None:
-    point, reduction = conclusion.point, Reduction(witness.minor.modulus, witness.root)
-    if rank := point.architecture.coordinates - conclusion.value:
-        minor.check(RankAtLeast(reduced_parameter(point, reduction), rank), witness.minor)
+    point, reduction = conclusion.point, witness.reduction
+    _require_rank(conclusion, witness)
     extra = [direction.vector(point) for direction in witness.directions]
     vectors = symmetry_vectors(point, witness.rescalings) + extra
     require(

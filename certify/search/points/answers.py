@@ -89,4 +89,5 @@ def table_text(table: Table) -> str:
 def tables_text(tables: Sequence[Table]) -> str:
     if sum(len(row) for table in tables for row in table) > SHOWN_ENTRIES:
         return "in the certificate"
-    return ", ".join(map(table_text, tables))
+    text = ", ".join(map(table_text, tables))
+    return text if len(text) <= 5 * SHOWN_ENTRIES else "in the certificate"

@@ -18,7 +18,12 @@ from certify.check.points.directions import (
 )
 from certify.check.points.expansion import Expansion, expansion_size, partials_work
 from certify.check.points.good import ExtraDirection, Rescalings
-from certify.check.points.kernel import KernelBasis, reduced_parameter, rotation_classes
+from certify.check.points.kernel import (
+    KernelBasis,
+    ReducedMinor,
+    reduced_parameter,
+    rotation_classes,
+)
 from certify.check.points.linear import (
     Reduction,
     arithmetic_work,
@@ -26,6 +31,7 @@ from certify.check.points.linear import (
     product,
     transposed,
 )
+from certify.model.errors import LimitExceeded
 from certify.model.point import Point, parts_of
 from certify.model.points import GoodPoint, KernelDimension
 from certify.search.doubles import MAX_PRIME
@@ -37,6 +43,7 @@ from certify.search.points.attempts import Budget, Undecided
 from certify.search.points.rescalings import rescalings
 from certify.search.proof import Proof
 from certify.search.randomness import Stream
+from certify.search.upper import upper_bound
 
 _PRIMES = 4
 _SPARE_SAMPLES = 8
@@ -49,6 +56,16 @@ def find_kernel(point: Point, independent: Proof | None, budget: Budget) -> Proo
         rotations = sum(comb(len(neurons), 2) for _, neurons in rotation_classes(point))
         claim = KernelDimension(point, architecture.neurons + rotations)
         return budget.afford(Proof(kernel.kernel_formula, claim, (independent,)))
+    try:
+        return _by_elimination(point, budget)
+    except LimitExceeded as limit:
+        raise Undecided(
+            f"the formula needs independent neurons and degrees above 1; without it, {limit}"
+        ) from None
+
+
+def _by_elimination(point: Point, budget: Budget) -> Proof:
+    architecture = point.architecture
     # The least that a minor can cost, before anything of the network's size is built.
     budget.spend(minor_work(architecture, architecture.neurons + 1), "the rank of dΦ")
     candidates = rescalings(architecture, budget)
@@ -57,17 +74,25 @@ def find_kernel(point: Point, independent: Proof | None, budget: Budget) -> Proo
     for reduction in islice(_reductions(point), _PRIMES):
         kept = _independent(point, reduction, symmetries)
         minor = _largest_minor(point, reduction, architecture.coordinates - len(kept), budget)
-        value, extra = architecture.coordinates - len(minor.columns), []
-        if value > len(kept):
-            vectors = symmetries + _exact_kernel(point, reduction, len(minor.columns), budget)
-            budget.spend(vectors_work(point, (), len(vectors)), "choosing a basis of the kernel")
-            extra = [vectors[n] for n in _independent(point, reduction, vectors)[len(kept) :]]
-        if len(kept) + len(extra) == value:
-            used = tuple(candidates[n] for n in kept if n < len(candidates))
-            directions = tuple(as_direction(point, vector) for vector in extra)
-            witness = KernelBasis(minor, reduction.root, used, directions)
-            proof = Proof(kernel.kernel_basis, KernelDimension(point, value), witness=witness)
-            return budget.afford(proof)
+        claim = KernelDimension(point, architecture.coordinates - len(minor.columns))
+        used = tuple(candidates[n] for n in kept if n < len(candidates))
+        try:
+            extra = []
+            if claim.value > len(kept):
+                vectors = symmetries + _exact_kernel(point, reduction, len(minor.columns), budget)
+                budget.spend(vectors_work(point, (), len(vectors)), "choosing a basis")
+                extra = [vectors[n] for n in _independent(point, reduction, vectors)[len(kept) :]]
+            if len(kept) + len(extra) == claim.value:
+                directions = tuple(as_direction(point, vector) for vector in extra)
+                basis = KernelBasis(minor, reduction.root, used, directions)
+                return budget.afford(Proof(kernel.kernel_basis, claim, witness=basis))
+        except LimitExceeded:
+            bound = upper_bound(architecture)
+            if bound.conclusion.value > len(minor.columns):
+                raise
+            return Proof(
+                kernel.kernel_by_rank, claim, (bound,), ReducedMinor(minor, reduction.root)
+            )
     raise Undecided(f"dΦ lost rank modulo each of {_PRIMES} primes")
 
 
@@ -129,9 +154,9 @@ def decide_good(kernel: Proof, stabiliser: Proof | None, budget: Budget) -> Proo
         holds = value == point.architecture.neurons - stabiliser.conclusion.value
         return Proof(good.good_by_kernel, GoodPoint(point, holds), (kernel, stabiliser))
     if not isinstance(basis := kernel.witness, KernelBasis):
-        raise Undecided("the dimension of the stabiliser is unknown")
+        raise Undecided("a basis of ker dΦ is past the work limit")
     if not basis.directions:
-        witness = Rescalings(Reduction(basis.minor.modulus, basis.root), basis.rescalings)
+        witness = Rescalings(basis.reduction, basis.rescalings)
         proof = Proof(good.good_by_symmetries, GoodPoint(point, True), (kernel,), witness)
         return budget.afford(proof)
     reduction = linear.large_reduction(point)

@@ -16,7 +16,6 @@ from certify.check.points.directions import (
     rescaling_vector,
 )
 from certify.check.points.kernel import KernelBasis, rotation_classes
-from certify.check.points.linear import Reduction
 from certify.formats.weights import written_number
 from certify.model.point import Point, Table
 from certify.search.points.faults import rotation
@@ -54,7 +53,7 @@ class Kernel:
             return []
         vectors = [rescaling_vector(point, x) for x in basis.rescalings]
         vectors += change_of_basis_vectors(point)
-        reduced = reduced_vectors(point, Reduction(basis.minor.modulus, basis.root), vectors)
+        reduced = reduced_vectors(point, basis.reduction, vectors)
         return [vectors[n] for n in pivot_columns(reduced.transpose())[len(basis.rescalings) :]]
 
     def _rotations(self) -> Iterator[tuple[int, tuple[int, ...]]]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from certify.check.points import fibres
 from certify.check.points.fullness import Dependence, Neuron
+from certify.check.points.kernel import kernel_by_rank
 from certify.formats.weights import written_table
 from certify.model.point import Point, table_of
 from certify.search.answer import short_form
@@ -54,7 +55,10 @@ class PointFacts(Facts):
 
     @property
     def kernel(self) -> Kernel | None:
-        return None if self.kernel_dimension is None else Kernel(self.proofs["kernel_dimension"])
+        """A basis. It is None also if only the dimension is within the work limit."""
+        if self.kernel_dimension is None or self.proofs["kernel_dimension"].rule is kernel_by_rank:
+            return None
+        return Kernel(self.proofs["kernel_dimension"])
 
     @property
     def stabiliser_dimension(self) -> int | None:
@@ -128,7 +132,10 @@ class PointFacts(Facts):
 
     def kernel_lines(self) -> list[str]:
         if (kernel := self.kernel) is None:
-            return [self._line("dimension of ker dΦ", None, "kernel_dimension")]
+            beyond = "a basis is past the work limit"
+            return [
+                self._line("dimension of ker dΦ", self.kernel_dimension, "kernel_dimension", beyond)
+            ]
         split = f"{kernel.symmetry_count} from symmetries, {kernel.extra_count} extra"
         lines = [self._line("dimension of ker dΦ", self.kernel_dimension, "", split)]
         if self.point.architecture.coordinates <= SHOWN_ENTRIES:

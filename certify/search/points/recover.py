@@ -26,6 +26,7 @@ from certify.search.points.linear import solve
 from certify.search.points.splitting import Slices
 from certify.search.proof import Proof
 from certify.search.randomness import Stream
+from certify.search.smoothness.budget import Allowance
 
 _SIZES = (4, 10, 100, 10**4, 2**30, 2**30)
 """Of the slices' entries. Small ones keep the numbers short, and large ones are rarely unlucky."""
@@ -137,7 +138,7 @@ def _weights(forms: Forms, field: NumberField, vectors: Table, rows: Table) -> P
     return Point.of(architecture, tables, field)
 
 
-def _candidates(forms: Forms, budget: Budget) -> Iterator[Proof]:
+def _candidates(forms: Forms, budget: Budget, max_work: int) -> Iterator[Proof]:
     stream, size = Stream("recover"), forms.variables
     for bound in _SIZES:
         pieces: Any = tuple(random_slice(stream, size, forms.outputs, bound) for _ in range(3))
@@ -154,7 +155,7 @@ def _candidates(forms: Forms, budget: Budget) -> Iterator[Proof]:
                 else power_sums.jordan_chain
             )
             yield Proof(rule, NoIndependentNeurons(forms), witness=witness)
-        elif found := slices.dual_vectors():
+        elif found := slices.dual_vectors(Allowance(max_work)):
             yield Proof(power_sums.expands_to, Realises(_weights(forms, *found), forms))
 
 
@@ -174,7 +175,7 @@ def recover(
     texts = [str(x.as_expr() if hasattr(x, "as_expr") else x) for some in listed for x in some]
     names, forms = parse_forms(texts, variables and list(map(str, variables)))
     budget = Budget(max_work // 2)
-    if (proof := budget.first_passing(_candidates(forms, budget))) is None:
+    if (proof := budget.first_passing(_candidates(forms, budget, max_work))) is None:
         raise LimitExceeded(f"none of {len(_SIZES)} sets of Hessian slices was general enough")
     proofs, missing = [proof], {}
     if isinstance(proof.conclusion, Realises):

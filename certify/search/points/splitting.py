@@ -13,6 +13,7 @@ from certify.model.field import MAX_FIELD_DEGREE, RATIONALS, Number, NumberField
 from certify.model.point import Table, matrix_of, parts_of
 from certify.model.polynomials import Forms
 from certify.search.points.linear import identity, kernel, leading_columns, solve
+from certify.search.smoothness.budget import Allowance
 from certify.search.smoothness.extensions import all_eigenvalues, combination
 
 
@@ -23,14 +24,14 @@ def _field_of(factor: fmpz_poly) -> tuple[NumberField, Number]:
     return field, field.number([0, 1])
 
 
-def _roots(factors: list[fmpz_poly]) -> tuple[NumberField, list[Number]]:
+def _roots(factors: list[fmpz_poly], budget: Allowance) -> tuple[NumberField, list[Number]]:
     """All of them, in the field that they generate."""
     roots = [_field_of(factor)[1] for factor in factors if factor.degree() == 1]
     *low, leading = prod((f for f in factors if f.degree() > 1), start=fmpz_poly([1])).coeffs()
     if not low:
         return RATIONALS, roots
     companion = [*identity(len(low))[1:], [fmpq(-c, leading) for c in low]]
-    if (found := all_eigenvalues(RATIONALS, [companion])) is None:
+    if (found := all_eigenvalues(RATIONALS, [companion], budget)) is None:
         raise LimitExceeded(
             f"the weights lie in no number field within the limit of degree {MAX_FIELD_DEGREE}"
         )
@@ -100,11 +101,11 @@ class Slices:
         repeated = (factor for factor, power in self._factors() if power > 1)
         return next((self._chain(1, *_field_of(factor)) for factor in repeated), None)
 
-    def dual_vectors(self) -> tuple[NumberField, Table, Table] | None:
+    def dual_vectors(self, budget: Allowance) -> tuple[NumberField, Table, Table] | None:
         """Vectors v_i that make M and N diagonal, and linear forms l_i with l_i(v_j) = δ_ij."""
         if not self._pivots or any(power > 1 for _, power in self._factors()):
             return None
-        field, roots = _roots([factor for factor, _ in self._factors()])
+        field, roots = _roots([factor for factor, _ in self._factors()], budget)
         base, first = self._restricted(self._base), self._restricted(self._first)
         spaces = (kernel(field, combination([1, -root], [first, base])) for root in roots)
         short = [vector for space in spaces for vector in _orthogonal(field, base, space)]
