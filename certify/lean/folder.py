@@ -42,8 +42,8 @@ def replaceable(folder: Path, files: Files) -> list[Path]:
 def save_project(folder: Path, files: Files) -> None:
     name = sha256(bytes(folder.resolve())).hexdigest()
     with FileLock(cache_folder() / "locks" / name):
-        for path in replaceable(folder, files):
-            path.unlink()
+        for earlier in replaceable(folder, files):
+            earlier.unlink()
         lines = [_line(path, text.encode()) + "\n" for path, text in files.items()]
         for path, text in {RECORD: "".join(lines), **files}.items():
             write_atomically(folder / path, text.encode())

@@ -5,6 +5,7 @@ from operator import index
 from textwrap import fill
 
 from certify.model.architecture import Architecture
+from certify.model.layers import Layer
 from certify.model.parameter import Parameter, Rows, decimal
 
 _LITERAL_BITS = 2**13
@@ -44,14 +45,18 @@ def long_numeral(number: int) -> str:
     return f"(Minor.join (nat_lit {half})\n    {low}\n    {high})"
 
 
+def hidden_layers(layers: Iterable[Layer]) -> str:
+    return listed(f"⟨{numeral(layer.width)}, {numeral(layer.degree)}⟩" for layer in layers)
+
+
 def architecture(network: Architecture) -> str:
     """An `Architecture` of `Spec.lean`.
 
     >>> architecture(Architecture.dense([3, 4, 1], [2]))
     '⟨3, [⟨4, 2⟩], 1⟩'
     """
-    hidden = (f"⟨{numeral(h.width)}, {numeral(h.degree)}⟩" for h in network.layers[:-1])
-    return f"⟨{numeral(network.inputs)}, {listed(hidden)}, {numeral(network.outputs)}⟩"
+    hidden = hidden_layers(network.layers[:-1])
+    return f"⟨{numeral(network.inputs)}, {hidden}, {numeral(network.outputs)}⟩"
 
 
 def fractions(parameter: Parameter) -> str:

@@ -47,13 +47,13 @@ def prove(step: Step, scope: Scope) -> str:
         inputs = tuple((*row, 1) for row in inputs)
     scope.declare(
         f"def {name} : Minor where\n  architecture := {network}\n  weights := {weights}\n"
-        f"  direction := {direction} {columns}\n{_witness_fields(layout, parameter, witness)}"
+        f"  direction := {direction} {columns}\n{witness_fields(layout, parameter, witness)}"
     )
-    _declare_pieces(scope, name, layout, inputs, witness.functionals)
+    declare_pieces(scope, name, layout, inputs, witness.functionals)
     return proof
 
 
-def _witness_fields(layout: Layout, parameter: Parameter, witness: Minor) -> str:
+def witness_fields(layout: Layout, parameter: Parameter, witness: Minor) -> str:
     inverse = triangular_inverse(minor_rows(parameter, witness), layout.modulus, layout.pieces)
     share = layout.stride // layout.bits
     numbers = _long_list(list(_interleaved(layout, inverse, share)))
@@ -78,7 +78,7 @@ def _long_list(numbers: Sequence[int]) -> str:
     return "[\n    " + ",\n    ".join(map(long_numeral, numbers)) + "]"
 
 
-def _declare_pieces(
+def declare_pieces(
     scope: Scope, name: str, layout: Layout, inputs: Rows, functionals: Rows
 ) -> None:
     """A theorem for each piece, named by the number of rows checked so far."""
