@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from math import lcm
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
@@ -17,7 +18,8 @@ from certify.model.polynomials import Forms
 MAX_VARIABLES = 1000
 MAX_EXPONENT_OF_TEN = 10**4
 MAX_EXPANDED_BITS = 2**33
-"""Of all the products that reading one polynomial takes."""
+"""Of all the sums and products that reading one polynomial takes."""
+MAX_COEFFICIENT_BITS = 2**20
 
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _TOKEN = re.compile(rf"{NUMBER}|[^\W\d]\w*|\S")
@@ -70,9 +72,7 @@ def _is_number(token: str) -> bool:
 def _bits(value: Polynomial) -> int:
     """Bounds the length of the coefficients of a power, for each factor."""
     coefficients = value.coeffs()
-    denominator = fmpz(1)
-    for coefficient in coefficients:
-        denominator = denominator.lcm(coefficient.q)
+    denominator = lcm(*{int(coefficient.q) for coefficient in coefficients})
     total = sum(abs(c.p) * (denominator // c.q) for c in coefficients)
     return int((total - 1).bit_length() + (denominator - 1).bit_length())
 
@@ -95,6 +95,7 @@ class _Parser:
         return self._tokens.pop() if self._tokens[-1] in options else None
 
     def _spend(self, terms: int, bits: int) -> None:
+        within(bits, MAX_COEFFICIENT_BITS, "the estimated length in bits of a coefficient")
         self._expanded += terms * (bits + 8 * len(self._variables) + 64)
         within(self._expanded, MAX_EXPANDED_BITS, "the estimated length in bits of its expansion")
 
@@ -104,7 +105,10 @@ class _Parser:
             terms.append(self._term())
         # Adding in pairs keeps a long sum from taking quadratic time.
         while len(terms) > 1:
-            terms = [sum(terms[n : n + 2]) for n in range(0, len(terms), 2)]
+            pairs = [terms[n : n + 2] for n in range(0, len(terms), 2)]
+            for pair in pairs:
+                self._spend(sum(map(len, pair)), sum(map(_bits, pair)))
+            terms = list(map(sum, pairs))
         return terms[0]
 
     def _term(self) -> Polynomial:

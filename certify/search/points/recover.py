@@ -5,28 +5,25 @@ from dataclasses import dataclass
 from math import prod
 from typing import Any
 
-from flint import fmpq_mat
-
 from certify.check.points import power_sums
 from certify.check.points.linear import elimination_work, transposed
 from certify.check.points.power_sums import Commutator, slices_work
 from certify.formats.polynomials import parse_forms
 from certify.model.architecture import Architecture
 from certify.model.errors import LimitExceeded
-from certify.model.field import RATIONALS, NumberField
+from certify.model.field import RATIONALS, Number
 from certify.model.limits import DEFAULT_WORK
 from certify.model.point import Point, Table
 from certify.model.polynomials import Forms, NoIndependentNeurons, Realises
 from certify.search.answer import checked
 from certify.search.points.answers import Facts, over, table_text, written_point
 from certify.search.points.attempts import Budget
+from certify.search.points.conjugates import all_conjugates
 from certify.search.points.fibres import random_slice
 from certify.search.points.inquiry import Inquiry
-from certify.search.points.linear import solve
 from certify.search.points.splitting import Slices
 from certify.search.proof import Proof
 from certify.search.randomness import Stream
-from certify.search.smoothness.budget import Allowance
 
 _SIZES = (4, 10, 100, 10**4, 2**30, 2**30)
 """Of the slices' entries. Small ones keep the numbers short, and large ones are rarely unlucky."""
@@ -98,44 +95,24 @@ class Recovery(Facts):
         return "\n".join(lines + self._closing_lines())
 
 
-def _simplest_field(field: NumberField, tables: list[Table]) -> tuple[NumberField, list[Table]]:
-    """Take one of the forms' coefficients as θ, or a sum of two, if that generates the field."""
-    entries = list(dict.fromkeys(entry for row in tables[0] for entry in row))[:16]
-    options = []
-    for generator in [*entries, *(a + 2 * b for a in entries[:4] for b in entries[:8])]:
-        powers = [field.coordinates(generator**k) for k in range(field.degree + 1)]
-        if fmpq_mat(powers[:-1]).rank() == field.degree:
-            low = solve(RATIONALS, transposed(powers[:-1]), transposed(powers[-1:])) or []
-            integers = fmpq_mat([[-c for (c,) in low] + [1]]).numer_denom()[0].entries()
-            options.append((tuple(map(int, integers)), powers[:-1]))
-    if not options:
-        return field, tables
-    minimal, basis = min(options, key=lambda option: sum(map(abs, option[0])))
-    simple, inverse = NumberField(minimal), fmpq_mat(basis).inv()
-    return simple, [
-        [
-            [simple.number((fmpq_mat([field.coordinates(e)]) * inverse).entries()) for e in row]
-            for row in table
-        ]
-        for table in tables
-    ]
-
-
-def _weights(forms: Forms, field: NumberField, vectors: Table, rows: Table) -> Point:
-    """At the dual vector v_i, only neuron i is not 0, so the polynomials' values there are c_i."""
-    columns = []
-    for vector in vectors:
+def _neurons(forms: Forms, vectors: Table, rows: Table) -> Iterator[list[Number]]:
+    """Each one's row, then its column. At v_i only neuron i is not 0, so the values are c_i."""
+    for vector, row in zip(vectors, rows, strict=True):
         values = {
             m: prod(x**e for x, e in zip(vector, m, strict=True) if e) for m in forms.monomials
         }
-        columns.append([sum(c * values[m] for m, c in terms.items()) for terms in forms.terms])
-    tables = [rows, transposed(columns)]
-    if field != RATIONALS:
-        field, tables = _simplest_field(field, tables)
-    order = sorted(range(len(rows)), key=lambda i: [(not e, str(e)) for e in tables[0][i]])
-    tables = [[tables[0][i] for i in order], [[row[i] for i in order] for row in tables[1]]]
+        yield row + [sum(c * values[m] for m, c in terms.items()) for terms in forms.terms]
+
+
+def _weights(forms: Forms, slices: Slices, max_work: int) -> Point | None:
+    classes = [(f, list(_neurons(forms, *tables))) for f, *tables in slices.dual_vectors()]
+    field, neurons = all_conjugates(classes, max_work)
+    if not neurons:
+        return None
+    neurons.sort(key=lambda neuron: [(not entry, str(entry)) for entry in neuron])
+    rows, columns = [n[: forms.variables] for n in neurons], [n[forms.variables :] for n in neurons]
     architecture = Architecture.dense([forms.variables, len(rows), forms.outputs], [forms.degree])
-    return Point.of(architecture, tables, field)
+    return Point.of(architecture, [rows, transposed(columns)], field)
 
 
 def _candidates(forms: Forms, budget: Budget, max_work: int) -> Iterator[Proof]:
@@ -155,8 +132,8 @@ def _candidates(forms: Forms, budget: Budget, max_work: int) -> Iterator[Proof]:
                 else power_sums.jordan_chain
             )
             yield Proof(rule, NoIndependentNeurons(forms), witness=witness)
-        elif found := slices.dual_vectors(Allowance(max_work)):
-            yield Proof(power_sums.expands_to, Realises(_weights(forms, *found), forms))
+        elif point := _weights(forms, slices, max_work):
+            yield Proof(power_sums.expands_to, Realises(point, forms))
 
 
 def recover(

@@ -1,20 +1,17 @@
 """Diagonalises the Hessian slices of a sum of powers together, or shows why that is impossible."""
 
 from collections.abc import Iterator
-from math import prod
 
 from flint import fmpq, fmpq_mat, fmpz_poly
 
 from certify.check.points.fibres import Slice
 from certify.check.points.linear import direction_of, echelon, product, transposed
 from certify.check.points.power_sums import Commutator, JordanChain, hessian
-from certify.model.errors import LimitExceeded
-from certify.model.field import MAX_FIELD_DEGREE, RATIONALS, Number, NumberField
+from certify.model.field import RATIONALS, Number, NumberField
 from certify.model.point import Table, matrix_of, parts_of
 from certify.model.polynomials import Forms
 from certify.search.points.linear import identity, kernel, leading_columns, solve
-from certify.search.smoothness.budget import Allowance
-from certify.search.smoothness.extensions import all_eigenvalues, combination
+from certify.search.smoothness.extensions import combination
 
 
 def _field_of(factor: fmpz_poly) -> tuple[NumberField, Number]:
@@ -22,20 +19,6 @@ def _field_of(factor: fmpz_poly) -> tuple[NumberField, Number]:
         return RATIONALS, fmpq(-factor[0], factor[1])
     field = NumberField(tuple(map(int, factor.coeffs())))
     return field, field.number([0, 1])
-
-
-def _roots(factors: list[fmpz_poly], budget: Allowance) -> tuple[NumberField, list[Number]]:
-    """All of them, in the field that they generate."""
-    roots = [_field_of(factor)[1] for factor in factors if factor.degree() == 1]
-    *low, leading = prod((f for f in factors if f.degree() > 1), start=fmpz_poly([1])).coeffs()
-    if not low:
-        return RATIONALS, roots
-    companion = [*identity(len(low))[1:], [fmpq(-c, leading) for c in low]]
-    if (found := all_eigenvalues(RATIONALS, [companion], budget)) is None:
-        raise LimitExceeded(
-            f"the weights lie in no number field within the limit of degree {MAX_FIELD_DEGREE}"
-        )
-    return found[0].field, roots + [root for (root,) in found[1]]
 
 
 def _orthogonal(field: NumberField, form: Table, vectors: Table) -> Iterator[list[Number]]:
@@ -101,18 +84,21 @@ class Slices:
         repeated = (factor for factor, power in self._factors() if power > 1)
         return next((self._chain(1, *_field_of(factor)) for factor in repeated), None)
 
-    def dual_vectors(self, budget: Allowance) -> tuple[NumberField, Table, Table] | None:
-        """Vectors v_i that make M and N diagonal, and linear forms l_i with l_i(v_j) = δ_ij."""
-        if not self._pivots or any(power > 1 for _, power in self._factors()):
-            return None
-        field, roots = _roots([factor for factor, _ in self._factors()], budget)
+    def dual_vectors(self) -> Iterator[tuple[NumberField, Table, Table]]:
+        """Vectors v_i that make M and N diagonal, and linear forms l_i with l_i(v_j) = δ_ij.
+
+        Conjugate ones are given once, over the field of their eigenvalue. There must be no
+        `obstruction`.
+        """
         base, first = self._restricted(self._base), self._restricted(self._first)
-        spaces = (kernel(field, combination([1, -root], [first, base])) for root in roots)
-        short = [vector for space in spaces for vector in _orthogonal(field, base, space)]
         units = identity(len(self._base))
-        vectors = product(field, short, [units[i] for i in self._pivots])
-        rows = [list(direction_of(row)) for row in product(field, vectors, self._base)]
-        for number, row in enumerate(rows):
-            value = sum(a * b for a, b in zip(row, vectors[number], strict=True))
-            vectors[number] = [entry / value for entry in vectors[number]]
-        return field, vectors, rows
+        for factor, _ in self._factors() if self._pivots else ():
+            field, root = _field_of(factor)
+            space = kernel(field, combination([1, -root], [first, base]))
+            short = list(_orthogonal(field, base, space))
+            vectors = product(field, short, [units[i] for i in self._pivots])
+            rows = [list(direction_of(row)) for row in product(field, vectors, self._base)]
+            for number, row in enumerate(rows):
+                value = sum(a * b for a, b in zip(row, vectors[number], strict=True))
+                vectors[number] = [entry / value for entry in vectors[number]]
+            yield field, vectors, rows
