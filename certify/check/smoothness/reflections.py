@@ -29,8 +29,8 @@ from certify.model.smoothness import Rigid
 Equation = dict[Exponents, Any]
 """The coefficient of each monomial in v₁, …, v_d, l₁, …, l_d."""
 
-Block = tuple[list[Exponents], list[list[tuple[int, Any]]]]
-"""The monomials that number a matrix's columns, and its sparse rows."""
+Block = tuple[list[Exponents], list[tuple[list[int], list[Any]]]]
+"""The monomials that number a matrix's columns; and for each row, its places and their entries."""
 
 
 @dataclass(frozen=True)
@@ -101,12 +101,12 @@ class ReflectionSystem:
             places[sum(map(mul, e, digits))] = block, len(block[0])
             block[0].append(e)
         for equation in equations:
-            terms = [(sum(map(mul, e, digits)), c) for e, c in equation.items()]
+            codes, entries = [sum(map(mul, e, digits)) for e in equation], list(equation.values())
             e = next(iter(equation))
             for factor in self.monomials(self.a - sum(e[:d]), self.b - sum(e[d:])):
                 shift = sum(map(mul, factor, digits))
-                (_, rows), _ = places[terms[0][0] + shift]
-                rows.append([(places[code + shift][1], c) for code, c in terms])
+                (_, rows), _ = places[codes[0] + shift]
+                rows.append(([places[code + shift][1] for code in codes], entries))
         return list(blocks.values())
 
     def matrices(self, point: Point, reduction: Reduction) -> Iterator[ResidueMatrix]:
@@ -134,8 +134,8 @@ class ReflectionSystem:
         rows, columns = self.shape()
         # In one block, the exponents of v fix those of l modulo r.
         width = self.count(self.a, self.b // self.r)
-        within(self.d * (rows + columns), MAX_OBJECTS, "the size of the reflections' equations")
-        within(rows * width, 4 * MAX_OBJECTS, "the size of the reflections' equations")
+        within(self.d * (rows + columns), MAX_OBJECTS, "the size of the equations for reflections")
+        within(rows * width, 2 * MAX_OBJECTS, "the size of the matrix that counts reflections")
         expanding = self.architecture.coordinates * self.m * columns
         expanding += rows * width * self.d * (self.a + self.count(self.b) * bool(self.odd_orders))
         return rank_work(rows, width) + 4 * expanding + OBJECT_WORK * self.d * 4 * (rows + columns)
@@ -145,7 +145,7 @@ def dense(residues: Residues, block: Block) -> ResidueMatrix:
     columns, rows = block
     matrix = residues.zeros(len(rows), len(columns))
     for i, row in enumerate(rows):
-        for j, coefficient in row:
+        for j, coefficient in zip(*row, strict=True):
             matrix[i, j] = coefficient
     return matrix
 

@@ -132,9 +132,11 @@ def _reason(question: str, obstacle: Obstacle | None, witnesses: Witnesses) -> s
         return "it is decided only for fully connected networks without biases"
     why = obstacle.reason if obstacle else "the network is not shown to fill its ambient space"
     lacking = {
-        "smooth": f"only {witnesses.most:,} of the {witnesses.size:,} independent tangent vectors"
-        " that would show a singular point were found",
+        "smooth": "too few tangent vectors were found to show a singular point",
         "in_degeneracy_locus": "no degenerate parameter of the function was found",
         "identifiable": "no parameter in another orbit was found",
-    }
-    return f"{why}; and {witnesses.limit or lacking[question]}"
+    }[question]
+    if question == "smooth" and witnesses.most:
+        lacking += f" ({witnesses.most:,} of {witnesses.size:,})"
+    limit = f"; the search was cut short, as {witnesses.limit}" if witnesses.limit else ""
+    return f"{why}, and {lacking}{limit}"

@@ -12,6 +12,7 @@ from certify.check.smoothness.reflections import monomials
 from certify.model.field import Number
 from certify.model.point import Table
 from certify.search.points.linear import solve
+from certify.search.smoothness.budget import Allowance
 from certify.search.smoothness.extensions import (
     Extension,
     all_eigenvalues,
@@ -28,7 +29,7 @@ def _moments(ring: Polynomials, form: Polynomial) -> dict[Exponents, Number]:
 
 
 def _linear_forms(
-    ring: Polynomials, forms: Sequence[Polynomial], degree: int, most: int
+    ring: Polynomials, forms: Sequence[Polynomial], degree: int, most: int, budget: Allowance
 ) -> tuple[Extension, Table] | None:
     field, count = ring.field, len(ring.variables)
     moments = [_moments(ring, form) for form in forms]
@@ -49,11 +50,18 @@ def _linear_forms(
         key=lambda pair: rank(field, pair[1]),
     )
     matrices = quotients(field, slices, divisor)
-    return all_eigenvalues(field, matrices) if matrices and len(matrices[0]) <= most else None
+    return (
+        all_eigenvalues(field, matrices, budget) if matrices and len(matrices[0]) <= most else None
+    )
 
 
 def decompose(
-    ring: Polynomials, forms: Sequence[Polynomial], degree: int, most: int, chosen: Table
+    ring: Polynomials,
+    forms: Sequence[Polynomial],
+    degree: int,
+    most: int,
+    chosen: Table,
+    budget: Allowance,
 ) -> tuple[Extension, Table, Table] | None:
     """Matrices L, with `most` rows, and C such that the forms are C·(L·x)^degree. Spare neurons
     are 0. They are found if a catalecticant shows how many powers are needed.
@@ -63,7 +71,7 @@ def decompose(
     rest, count = forms, len(ring.variables)
     for a, b in chosen:
         rest = [form.derivative(0) * b - form.derivative(1) * a for form in rest]
-    if not (found := _linear_forms(ring, rest, degree - len(chosen), most - len(chosen))):
+    if not (found := _linear_forms(ring, rest, degree - len(chosen), most - len(chosen), budget)):
         return None
     extension, rows = found[0], found[1] + chosen
     powers, moments = monomials(count, degree), [_moments(ring, form) for form in forms]

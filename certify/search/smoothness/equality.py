@@ -1,12 +1,17 @@
 """Proves that two parameters have one function, in no more variables than they use."""
 
+from contextlib import suppress
+
 from certify.check.points.functions import evaluate, same_polynomials
 from certify.check.points.linear import echelon, elimination_work
 from certify.check.smoothness.inputs import InputMap, substitution
 from certify.model.architecture import Architecture
+from certify.model.errors import LimitExceeded
 from certify.model.point import Point, parts_of
 from certify.model.points import SameFunction
 from certify.search.minor import as_rows
+from certify.search.points.attempts import Undecided
+from certify.search.points.functions import prove_equal
 from certify.search.points.linear import leading_columns, reductions
 from certify.search.proof import Proof
 from certify.search.randomness import Stream
@@ -20,25 +25,28 @@ def seem_equal(point: Point, other: Point) -> bool:
     return evaluate(point, reduction, at) == evaluate(other, reduction, at)
 
 
-def _expanded(goal: SameFunction, budget: Allowance) -> Proof | None:
+def _compared(goal: SameFunction, budget: Allowance) -> Proof | None:
+    """A costly expansion is the last resort: the two may differ in only a few neurons."""
+    with suppress(Undecided, LimitExceeded):
+        return prove_equal(goal.first, goal.second, budget)
     return budget.exact.first_passing([Proof(same_polynomials, goal)])
 
 
 def same_function(point: Point, other: Point, budget: Allowance) -> Proof | None:
     goal, architecture = SameFunction(point, other, True), point.architecture
     if not architecture.fully_connected or architecture.inputs <= architecture.widths[1]:
-        return _expanded(goal, budget)
+        return _compared(goal, budget)
     rows, field = point.tables[0] + other.tables[0], goal.field
     work = elimination_work(field, len(rows), architecture.inputs, max(point.bits, other.bits))
     budget.spend(work // field.degree**2, "finding the inputs in use")
     basis = echelon(field, rows)
     if not 0 < len(basis) < architecture.inputs:
-        return _expanded(goal, budget)
+        return _compared(goal, budget)
     narrow, kept = Architecture(len(basis), architecture.layers), leading_columns(basis)
     first, second = (
         Point.of(narrow, [[[row[j] for j in kept] for row in p.tables[0]], *p.tables[1:]], field)
         for p in (point, other)
     )
     known, witness = SameFunction(first, second, True), InputMap(parts_of(field, basis))
-    premise = _expanded(known, budget)
+    premise = _compared(known, budget)
     return premise and budget.exact.afford(Proof(substitution, goal, (premise,), witness))

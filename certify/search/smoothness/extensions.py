@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from flint import fmpq_mat, fmpz_poly
 
 from certify.check.points.linear import _expanded as over_rationals
-from certify.check.points.linear import echelon, transposed
+from certify.check.points.linear import echelon, product, transposed
 from certify.model.field import MAX_FIELD_BITS, MAX_FIELD_DEGREE, RATIONALS, Number, NumberField
+from certify.model.limits import DEFAULT_WORK, OBJECT_WORK
 from certify.model.parameter import Parameter
-from certify.model.point import Point, Table, parts_of
+from certify.model.point import Point, Table, bits_of, parts_of
+from certify.search.points.attempts import Budget
 from certify.search.points.linear import identity, leading_columns, solve
 from certify.search.randomness import Stream
 
@@ -67,11 +69,16 @@ def quotients(field: NumberField, slices: Sequence[Table], divisor: Table) -> li
 
 
 def joint_eigenvalues(
-    field: NumberField, matrices: Sequence[Table], weights: Sequence[int]
+    field: NumberField, matrices: Sequence[Table], weights: Sequence[int], budget: Budget
 ) -> Iterator[tuple[Extension, list[Number]]]:
     """Of commuting matrices, up to conjugacy and by increasing degree, wherever their
     combination with these weights has a simple eigenvalue."""
     size = len(matrices[0])
+    bits = field.degree * field.bits + max(bits_of(parts_of(field, m)) for m in matrices)
+    # A characteristic polynomial takes a cubic number of steps modulo each of many primes.
+    side, words = size * field.degree, bits // 64 + 1
+    work = side**3 * words * (20 * side + words) + 4 * OBJECT_WORK * side**2 * len(matrices)
+    budget.spend(4 * work, "finding eigenvalues")
     theta = over_rationals(field, combination([field.number([0, 1])], [identity(size)]))
     mixed = over_rationals(field, combination(weights, matrices))
     # Mixing in θ tells conjugate fields apart, so that an eigenvalue generates its field. A
@@ -84,11 +91,13 @@ def joint_eigenvalues(
     )
     operators = [theta, *(over_rationals(field, matrix) for matrix in matrices)]
     start = fmpq_mat([generic_weights(generator.nrows(), "eigenvector")])
+    characteristic = generator.charpoly()
     for factor in factors:
         if factor.degree() > MAX_FIELD_DEGREE or factor.height_bits() > MAX_FIELD_BITS:
             continue
+        budget.spend(work * factor.degree(), "finding eigenvalues")
         vector = start * 0
-        for coefficient in reversed((generator.charpoly() // factor).coeffs()):
+        for coefficient in reversed((characteristic // factor).coeffs()):
             vector = vector * generator + start * coefficient
         grows = factor.degree() > field.degree
         wider = NumberField(tuple(map(int, factor.coeffs()))) if grows else field
@@ -108,21 +117,24 @@ def _simple_factors(matrix: fmpq_mat) -> list[fmpz_poly]:
 
 
 def all_eigenvalues(
-    field: NumberField, matrices: Sequence[Table]
+    field: NumberField, matrices: Sequence[Table], budget: Budget | None = None
 ) -> tuple[Extension, Table] | None:
     """A row of joint eigenvalues for each eigenvector, over one field that holds them all."""
     # One matrix alone, if it tells the eigenvectors apart, generates the field most simply.
     last, generic = [0] * (len(matrices) - 1) + [1], generic_weights(len(matrices), "eigenvalues")
-    return _split(field, matrices, last) or _split(field, matrices, generic)
+    mixed, budget = combination(generic, matrices), budget or Budget(DEFAULT_WORK)
+    if any(product(field, mixed, m) != product(field, m, mixed) for m in matrices):
+        return None
+    return _split(field, matrices, last, budget) or _split(field, matrices, generic, budget)
 
 
 def _split(
-    field: NumberField, matrices: Sequence[Table], weights: Sequence[int]
+    field: NumberField, matrices: Sequence[Table], weights: Sequence[int], budget: Budget
 ) -> tuple[Extension, Table] | None:
     extension = Extension.trivial(field)
     while True:
         lifted, rows = list(map(extension.table, matrices)), []
-        for step, values in joint_eigenvalues(extension.field, lifted, weights):
+        for step, values in joint_eigenvalues(extension.field, lifted, weights, budget):
             if step.field != extension.field:
                 extension = extension.then(step)
                 break
@@ -131,8 +143,10 @@ def _split(
             return (extension, rows) if len(rows) == len(matrices[0]) else None
 
 
-def root_of_unity(field: NumberField, order: int) -> tuple[Extension, Number] | None:
+def root_of_unity(
+    field: NumberField, order: int, budget: Budget
+) -> tuple[Extension, Number] | None:
     *low, _ = fmpz_poly.cyclotomic(order).coeffs()
     companion = [*identity(len(low))[1:], [-int(c) for c in low]]
-    found = joint_eigenvalues(field, [companion], [1])
+    found = joint_eigenvalues(field, [companion], [1], budget)
     return next(((extension, root) for extension, (root,) in found), None)

@@ -15,7 +15,7 @@ from certify.model.architecture import Architecture
 from certify.model.field import Number
 from certify.model.forms import capped_monomial_count
 from certify.model.limits import MAX_OBJECTS
-from certify.model.point import Point, Table
+from certify.model.point import Point, Table, bits_of, parts_of
 from certify.search.points.linear import kernel, leading_columns
 from certify.search.randomness import Stream
 from certify.search.smoothness.budget import Allowance
@@ -46,10 +46,17 @@ def _raised(table: Table, exponent: int) -> Table:
     return [[entry**exponent for entry in row] for row in table]
 
 
+def _move_work(point: Point, bits: int) -> int:
+    widths = point.architecture.widths
+    bits = point.architecture.total_degree * (2 * bits + _SAMPLE_BITS + max(widths).bit_length())
+    return len(widths) * elimination_work(point.field, max(widths[1:-1]) + 1, max(widths), bits)
+
+
 class _Walker:
     """The weights of a fully connected network, and moves that keep its function."""
 
-    def __init__(self, point: Point, stream: Stream) -> None:
+    def __init__(self, point: Point, stream: Stream, budget: Allowance) -> None:
+        self.point, self.budget = point, budget
         self.field, self.degrees, self.stream = point.field, point.architecture.degrees, stream
         self.weights = [[list(row) for row in table] for table in point.tables]
 
@@ -99,8 +106,11 @@ class _Walker:
 
     def _rotate(self, rows: Table, columns: Table) -> None:
         """If c′ = κ·c, then c·(l² + κ·l′²) has other decompositions."""
-        for i, j in combinations(range(len(rows)), 2):
-            if any(columns[i]) and direction_of(columns[i]) == direction_of(columns[j]):
+        # Each neuron turns once, or the entries' length would double with every pair.
+        still = set(range(len(rows)))
+        for i, j in sorted(combinations(range(len(rows)), 2), key=lambda _: self._below(2**20)):
+            if {i, j} <= still and () != direction_of(columns[i]) == direction_of(columns[j]):
+                still -= {i, j}
                 ratio = next(b * a**-1 for a, b in zip(columns[i], columns[j], strict=True) if a)
                 s = 1 + self._below(9)
                 if norm := 1 + ratio * s * s:
@@ -112,6 +122,8 @@ class _Walker:
         """Relations among activations show from the input on, and ignored directions from the
         output back."""
         for layer in range(len(self.degrees))[:: 1 if forward else -1]:
+            bits = max(bits_of(parts_of(self.field, table)) for table in self.weights)
+            self.budget.spend(_move_work(self.point, bits), "finding other parameters")
             rows, columns = self.weights[layer], transposed(self.weights[layer + 1])
             if forward and (relation := self._relation(layer)):
                 self._shift(columns, rows, relation, clear)
@@ -122,21 +134,13 @@ class _Walker:
             self.weights[layer : layer + 2] = rows, transposed(columns)
 
 
-def _move_work(point: Point) -> int:
-    architecture = point.architecture
-    width, layers = max(architecture.widths), len(architecture.layers)
-    bits = architecture.total_degree * (2 * point.bits + _SAMPLE_BITS + width.bit_length())
-    hidden = max(architecture.widths[1:-1])
-    return layers * elimination_work(point.field, hidden + 1, width, bits)
-
-
 def walks(point: Point, budget: Allowance) -> Iterator[Point]:
     """Of a fully connected network: the ends of short random walks in the fibre."""
     stream, hidden = Stream(f"fibre {point.digest}"), len(point.architecture.degrees)
     for number in count() if hidden else ():
-        walker = _Walker(point, stream)
+        budget.spend(_move_work(point, point.bits), "finding other parameters")
+        walker = _Walker(point, stream, budget)
         for forward, clear in _WALKS[number % len(_WALKS)]:
-            budget.spend(hidden * _move_work(point), "finding other parameters")
             walker.sweep(forward, clear)
         yield Point.of(point.architecture, walker.weights, point.field)
 
@@ -188,7 +192,7 @@ def redecomposed(point: Point, budget: Allowance) -> Iterator[tuple[Extension, P
         for choices in range(min(len(rows), degree - 1) if len(basis) == 2 else 1):
             budget.spend(work, "decomposing a layer")
             chosen = [[fmpq(1), fmpq(3 * k + 7)] for k in range(choices)]
-            if found := decompose(ring, forms, degree, len(rows), chosen):
+            if found := decompose(ring, forms, degree, len(rows), chosen, budget):
                 extension, fewer, outgoing = found
                 incoming = product(extension.field, fewer, extension.table(basis))
                 yield extension, replaced(point, extension, layer, incoming, outgoing)

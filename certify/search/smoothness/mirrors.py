@@ -38,15 +38,14 @@ def tail(ring: Polynomials, point: Point, layer: int, powers: list[Polynomial]) 
 def _block_kernel(point: Point, reduction: Reduction, block: Block) -> Table:
     """A reduction picks independent rows, so that the exact elimination is of few."""
     field, (columns, rows) = point.field, block
-    distinct = list({c: None for row in rows for _, c in row})
+    distinct = list({c: None for _, entries in rows for c in entries})
     if not distinct:
         return identity(len(columns))
     residues = reduction.of(field, parts_of(field, [distinct])).entries()
     images = dict(zip(distinct, residues, strict=True))
-    reduced = dense(
-        reduction.residues(field), (columns, [[(j, images[c]) for j, c in row] for row in rows])
-    )
-    kept = [dict(rows[i]) for i in pivot_columns(reduced.transpose())]
+    reduced = [(places, [images[c] for c in entries]) for places, entries in rows]
+    independent = pivot_columns(dense(reduction.residues(field), (columns, reduced)).transpose())
+    kept = [dict(zip(*rows[i], strict=True)) for i in independent]
     if len(kept) == len(columns):
         return []
     return kernel(field, [[row.get(j, 0) for j in range(len(columns))] for row in kept or [{}]])
@@ -69,7 +68,7 @@ def _functionals(point: Point, system: ReflectionSystem, reduction: Reduction) -
 
 
 def projections(
-    point: Point, system: ReflectionSystem, reduction: Reduction
+    point: Point, system: ReflectionSystem, reduction: Reduction, budget: Allowance
 ) -> Iterator[tuple[Extension, Table]]:
     """The matrix A of each reflection I + (ζ − 1)·A that is not diagonal, up to conjugacy."""
     d, functionals = system.d, _functionals(point, system, reduction)
@@ -82,7 +81,7 @@ def projections(
     matrices = quotients(point.field, slices, combination(diagonal, slices))
     # One entry of A, where it tells the solutions apart, generates the field most simply.
     for weights in ([int(k == 1) for k in range(d * d)], generic_weights(d * d, "reflections")):
-        for extension, values in joint_eigenvalues(point.field, matrices, weights):
+        for extension, values in joint_eigenvalues(point.field, matrices, weights, budget):
             if sum(map(bool, values)) > 1:
                 yield extension, [values[i : i + d] for i in range(0, d * d, d)]
 
@@ -95,9 +94,9 @@ def replaced(point: Point, extension: Extension, layer: int, *tables: Table) -> 
 
 
 def _reflected(
-    point: Point, layer: int, extension: Extension, projection: Table
+    point: Point, layer: int, extension: Extension, projection: Table, budget: Allowance
 ) -> Iterator[tuple[Extension, Point]]:
-    if found := root_of_unity(extension.field, point.architecture.degrees[layer]):
+    if found := root_of_unity(extension.field, point.architecture.degrees[layer], budget):
         step, root = found
         extension = extension.then(step)
         reflection = combination([1, root - 1], [identity(len(projection)), step.table(projection)])
@@ -106,7 +105,7 @@ def _reflected(
 
 
 def _reframed(
-    point: Point, layer: int, extension: Extension, projection: Table
+    point: Point, layer: int, extension: Extension, projection: Table, budget: Allowance
 ) -> Iterator[tuple[Extension, Point]]:
     """In degree 2, a reflection in a coordinate plane commutes with its negative there. Take their
     mirrors as coordinates, and decompose the last hidden layer again."""
@@ -122,7 +121,9 @@ def _reframed(
     powers = [ring.power(ring.dot(row, ring.variables), 2) for row in ring.constants(inverse)]
     outputs = tail(ring, extension.point(point), layer, powers)
     halved = [output.deflate([2] * d + [1]) for output in outputs]
-    if found := decompose(ring, halved, architecture.degrees[-1], architecture.widths[-2], []):
+    if found := decompose(
+        ring, halved, architecture.degrees[-1], architecture.widths[-2], [], budget
+    ):
         step, rows, columns = found
         first = step.table(product(field, frame, extension.table(point.tables[layer])))
         yield (
@@ -137,6 +138,6 @@ def second_parameters(
     bits = point.bits * system.m + point.field.bits
     work = system.work() * point.field.degree**2 * multiplication_work(bits) // 8
     budget.spend(work, "solving for the reflections")
-    for extension, projection in projections(point, system, reduction):
-        yield from _reflected(point, system.layer, extension, projection)
-        yield from _reframed(point, system.layer, extension, projection)
+    for extension, projection in projections(point, system, reduction, budget):
+        yield from _reflected(point, system.layer, extension, projection, budget)
+        yield from _reframed(point, system.layer, extension, projection, budget)
