@@ -11,6 +11,7 @@ from certify.check.bounds import formulas
 from certify.check.certificate import Certificate, Step
 from certify.check.dimension import counting
 from certify.check.scope import joined
+from certify.lean.points import layers
 from certify.lean.rules.layout import Layout
 from certify.lean.table import PROOFS, step_work
 from certify.model.dimension import DimensionAtLeast, DimensionAtMost
@@ -26,7 +27,7 @@ _ATTEMPTS = 3
 
 def _direct_proof(statement: Statement) -> Proof | None:
     if not isinstance(statement, DimensionAtLeast | DimensionAtMost):
-        return None
+        return layers.direct_proof(statement)
     architecture, rules = statement.architecture, []
     if architecture.fully_connected and isinstance(statement, DimensionAtMost):
         rules += [counting.parameter_count, counting.ambient]

@@ -5,13 +5,16 @@ A topic is a module with two dictionaries: `STATEMENTS`, from a class of stateme
 """
 
 from certify.check.certificate import Step
-from certify.lean.rules import dimension, filling
+from certify.lean import points
+from certify.lean.rules import cuts, dimension, filling
 from certify.lean.scope import Stating, Translation
 from certify.model.statement import Statement
 
 TOPICS = (
     dimension,
+    cuts,
     filling,
+    points,
 )
 
 STATEMENTS: dict[type[Statement], Stating] = {

@@ -1,4 +1,6 @@
+import Certify.Minor.Consequences
 import Certify.Points.Arcs
+import Certify.Singular.Filling
 /-! # Independent Zariski tangent vectors at a rational point
 
 They come from dΦ at parameters with the same function, and from arcs. Their values at a few inputs
@@ -19,7 +21,15 @@ def TangentRows (K : Type) [Field K] (A : Architecture) (w : Weights Rat) (point
 theorem TangentRows.nil (K : Type) [Field K] (A : Architecture) (w : Weights Rat)
     (points : List (List Nat × Nat)) : TangentRows K A w points [] := fun _ mem => nomatch mem
 
+theorem TangentsAtLeast.singular {w : Weights K} {k d : Nat} (tangents : TangentsAtLeast A w k)
+    (bound : DimensionAtMost K A d) (more : d < k) : Singular A w :=
+  ⟨k - 1, bound.mono (by omega), by rwa [Nat.sub_add_cancel (by omega)]⟩
+
 variable [IsCharP K 0]
+
+theorem DimensionAtLeast.not_singular {k : Nat} (bound : DimensionAtLeast K A k)
+    (h : A.Positive ∧ A.ambient ≤ k) (w : Weights K) : ¬ Singular A w :=
+  not_singular_of_filling h.1 (bound.mono h.2) w
 
 theorem TangentRows.differentials (h : TangentRows K A w points rows) (w' : Weights Rat)
     (directions : List (Weights Rat)) (same : SameFunction A (embedWeights K w) (embedWeights K w')) :

@@ -1,0 +1,134 @@
+"""Symmetries between rational points: a given one is applied, and a search rules out others."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from math import prod
+
+from flint import fmpq
+
+from certify.check.certificate import Step
+from certify.lean.points import terms
+from certify.lean.points.terms import MAX_STEP_WORK, arithmetic_work, bounded, claim_of, template
+from certify.lean.scope import DECIDE, NotFormal, Scope, Translation
+from certify.lean.terms import listed, numeral, wrapped
+from certify.model.field import RATIONALS
+from certify.model.point import Point, table_of
+from certify.model.points import SameOrbit, TrivialStabiliser
+
+Move = tuple[int, fmpq | None]
+"""A neuron's source, and its scale if that is known."""
+
+
+def _points(claim: SameOrbit | TrivialStabiliser) -> tuple[Point, Point]:
+    if isinstance(claim, SameOrbit):
+        return claim.first, claim.second
+    return claim.point, claim.point
+
+
+def _entry_work(*points: Point) -> int:
+    degrees = points[0].architecture.degrees
+    bits = sum(point.bits for point in points)
+    for degree in degrees:
+        bits = min(bits * (degree + 1), MAX_STEP_WORK)
+    return arithmetic_work(4 + max(degrees, default=0), bits)
+
+
+class Search:
+    """Lean's `onlyIdentity`, run here to learn what it costs and whether it succeeds."""
+
+    def __init__(self, claim: SameOrbit | TrivialStabiliser) -> None:
+        old, new = _points(claim)
+        if terms.parameter_of(old).architecture != terms.parameter_of(new).architecture:
+            raise NotFormal
+        self._old, self._new = old.tables, new.tables
+        self._degrees, self._unit = (1, *old.architecture.degrees), _entry_work(old, new)
+        self.work = 0
+        start: list[Move] = [(j, fmpq(1)) for j in range(old.architecture.inputs)]
+        self.succeeds = self._only_identity(0, start, isinstance(claim, TrivialStabiliser))
+
+    def _spend(self, entries: int) -> None:
+        self.work += entries * self._unit
+        if self.work > MAX_STEP_WORK:
+            raise NotFormal
+
+    def _sources(self, t: int, moves: Sequence[Move], i: int, among: range) -> Iterator[Move]:
+        for k in among:
+            scale = fmpq(1) if t + 1 == len(self._old) else None
+            for (source, known), new in zip(moves, self._new[t][i], strict=True):
+                self._spend(1)
+                old = self._old[t][k][source]
+                if bool(old) != bool(new):
+                    break
+                if old and known is not None:
+                    forced = new * known ** self._degrees[t] / old
+                    if scale is not None and scale != forced:
+                        break
+                    scale = forced
+            else:
+                yield k, scale
+
+    def _only_identity(self, t: int, moves: Sequence[Move], allowed: bool) -> bool:
+        rows = range(len(self._old[t]))
+        if t + 1 == len(self._old):
+            return allowed or not all(
+                list(self._sources(t, moves, i, rows[i : i + 1])) for i in rows
+            )
+        options = [list(self._sources(t, moves, i, rows)) for i in rows]
+        self._spend(len(rows) * prod(max(len(moves), 1) for moves in options))
+        identity = tuple((i, fmpq(1)) for i in rows)
+        return all(
+            self._only_identity(t + 1, chosen, allowed and chosen == identity)
+            for chosen in product(*options)
+            if len(dict(chosen)) == len(rows)
+        )
+
+
+def _by_search(theorem: str) -> Translation:
+    def work(claim: SameOrbit | TrivialStabiliser, *_: object) -> int:
+        search = Search(claim)
+        if not search.succeeds:
+            raise NotFormal
+        return search.work
+
+    return bounded(template("Points.Orbits", theorem + " {decide}"), work)
+
+
+def _by_moves(theorem: str) -> Translation:
+    def prove(step: Step, scope: Scope) -> str:
+        claim, witness = claim_of(step), step.witness
+        old, _ = _points(claim)
+        layers: list[list[tuple[int, fmpq]]] = [[]]
+        for table, sources, scales in zip(
+            old.tables, witness.sources, witness.scales, strict=False
+        ):
+            layers.append(list(zip(sources, table_of(RATIONALS, scales)[0], strict=True)))
+            # For a neuron without inputs the witness gives a power, whose root need not be in K.
+            if any(scale != 1 and not any(table[source]) for source, scale in layers[-1]):
+                raise NotFormal
+        still = all(move == (i, fmpq(1)) for moves in layers for i, move in enumerate(moves))
+        # Then only a root of unity moves it.
+        if still and isinstance(claim, TrivialStabiliser) and terms.rowless_neurons(old):
+            raise NotFormal
+        scope.use("Certify.Points.Orbits")
+        moves = (listed(f"({numeral(k)}, {terms.rational(s)})" for k, s in x) for x in layers)
+        return f"{theorem} {wrapped(listed(moves))} {DECIDE}"
+
+    def work(claim: SameOrbit | TrivialStabiliser, *_: object) -> int:
+        points = _points(claim)
+        return points[0].architecture.coordinates * _entry_work(*points)
+
+    return bounded(prove, work)
+
+
+PROOFS = {
+    "carried_by": _by_moves("sameOrbit_of_moves"),
+    "fixed_by": _by_moves("not_trivialStabiliser_of_moves"),
+    "different_normal_forms": _by_search("not_sameOrbit_of_search"),
+    "rigid_normal_form": _by_search("trivialStabiliser_of_search"),
+    "free_when_independent": Translation(template("Symmetry.Stabiliser", "{0}.trivialStabiliser")),
+    "orbit_keeps_function": Translation(template("Symmetry.Invariance", "{0}.sameFunction")),
+    "function_separates_orbits": Translation(
+        template("Symmetry.Invariance", "mt SameOrbit.sameFunction {0}")
+    ),
+    "second_orbit": Translation(template("Notions.Layers", "fun alone => {1} (alone _ {0})")),
+}
