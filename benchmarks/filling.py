@@ -1,10 +1,10 @@
-"""`filling` on one core, against checking its certificate. `--large` adds the slow families."""
+"""CPU time of `filling`, against checking its certificate. `--large` adds the slow families."""
 
 import sys
-from functools import partial
 from math import prod
+from time import process_time
 
-from timing import forget, row, seconds
+from timing import forget, row
 
 import certify
 from certify.check.filling.cover import widest_needed
@@ -15,14 +15,18 @@ SMALL = [(2, 1, 7, 2), (2, 1, 8, 2), (2, 2, 7, 2), (3, 1, 5, 2), (2, 1, 6, 3), (
 LARGE = [(2, 2, 8, 2), (3, 1, 6, 2), (2, 1, 9, 2)]
 
 if __name__ == "__main__":
+    certify.filling(2, 1, 3, 2)  # Imports stay out of the first row.
     headings = ["inputs", "outputs", "depth", "degrees", "box", "minimal", "not unimodal"]
     headings += ["evidence", "MB", "`filling` s", "`verify` s", "ratio"]
     row(*headings)
     row(*["---"] * len(headings))
     for family in SMALL + LARGE * ("--large" in sys.argv):
-        search = partial(certify.filling, *family, pool=Pool(1, progress=False))
-        finding, answer = seconds(search, before=forget, repeats=1 if family in LARGE else 2)
-        checking, _ = seconds(check, answer.certificate.data)
+        forget()
+        start = process_time()
+        answer = certify.filling(*family, pool=Pool(1, progress=False))
+        finding = process_time() - start
+        check(answer.certificate.data)
+        checking = process_time() - start - finding
         row(
             *family,
             f"{prod(widest_needed(answer.statement)[1:-1]):.0e}",

@@ -7,6 +7,7 @@ from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtLeast, DimensionAtMost
 from certify.model.filling import Fills
 from certify.model.limits import MAX_DIMENSION
+from certify.search.bounds.symbolic import symbolic_bound
 from certify.search.bounds.wide import SMALL_MINOR, Assembler
 from certify.search.minor import lower_bound
 from certify.search.proof import Proof
@@ -51,7 +52,10 @@ def deciding_bound(
             bound = assembler.bound(architecture.widths, architecture.degrees)
         if bound.conclusion.value >= target:
             return bound
-    return sampled_below(architecture, target)
+    exact = symbolic_bound(architecture, max_work)
+    return (
+        exact if exact and exact.conclusion.value < target else sampled_below(architecture, target)
+    )
 
 
 def is_lower(bound: Proof) -> bool:
