@@ -43,10 +43,16 @@ def read_document(path: Path) -> Any:
     text = read_text(path)
     try:
         if suffix == ".toml":
-            return tomllib.loads(text)
-        return json.loads(text, object_pairs_hook=_without_repeats)
+            return tomllib.loads(text, parse_float=_number)
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid {suffix[1:].upper()}: {error}") from None
+
+
+def _number(text: str) -> int | str:
+    """5.0 is 5. Any other decimal stays as it was written, so that it is never rounded."""
+    whole, _, fraction = text.partition(".")
+    return int(whole) if set(fraction) == {"0"} else text
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

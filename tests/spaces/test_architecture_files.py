@@ -40,6 +40,7 @@ MEANT = Architecture(
     ("name", "data"),
     [
         ("net.toml", TOML.encode()),
+        ("net.toml", TOML.replace("[4, 5]", "[4.0, 5.00]").encode()),
         ("my net.TOML", b"\xef\xbb\xbf" + TOML.replace("\n", "\r\n").encode()),
         ("net.toml", TOML.replace("inputs", "Inputs").replace("mask", "MASK").encode()),
     ],
@@ -99,7 +100,7 @@ def test_long_masks_are_named_by_a_hash():
         ("inputs = 2\ndegrees = [2, 2]\nlayers = [2, 1]", "one degree each"),
         ("inputs = 2\nlayers = [{width = 1, degree = 2}]", "last layer must have degree 1"),
         ("inputs = 2\nlayers = [{width = 1, bias = 'no'}]", "true or false"),
-        ("inputs = 2\nlayers = [{width = 1.5}]", "whole numbers"),
+        ("inputs = 2\nlayers = [{width = 1.5}]", "not a whole number"),
         ("inputs = 2\nlayers = [{width = 2, rank = 0}]", "rank must be at least 1"),
         ("inputs = 2\nlayers = [{filter = 3}]", "larger than the grid"),
         ("inputs = 4\nlayers = [{filter = [2, 2]}]", "must match"),
