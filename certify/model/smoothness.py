@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from certify.model.errors import expect
 from certify.model.field import NumberField, common_field
+from certify.model.limits import MAX_DIMENSION
 from certify.model.point import Point
 from certify.model.points import Property
 from certify.model.statement import Statement
@@ -41,6 +42,9 @@ class TangentsAtLeast(Statement):
     kind = "tangents_at_least"
     point: Point
     value: int
+
+    def __post_init__(self) -> None:
+        expect(0 <= self.value <= MAX_DIMENSION, "a dimension must lie between 0 and 2^62")
 
     def __str__(self) -> str:
         return f"the tangent space has dimension at least {self.value} at {self.point}"
