@@ -101,6 +101,11 @@ def test_a_long_explanation_is_cut_short_and_no_defect_needs_none():
     assert certify.dim("3-4-1", 3).explanation == []
 
 
+def test_an_explanation_names_the_degrees_that_a_rank_constraint_brings_in():
+    text = str(certify.dim("4-4-4-1", 2, ranks="2,3,1"))
+    assert "D*(4-4-4-1; 2,2) ≤ D(4-2-4-3-4-1; 1,2,1,2) ≤ 9" in text
+
+
 @pytest.mark.parametrize(
     ("text", "dimension"),
     [
@@ -110,6 +115,7 @@ def test_a_long_explanation_is_cut_short_and_no_defect_needs_none():
         ("64-256-256-64/2", 97_792),
         ("784-1024-512-1/2", 1_195_264),
         ("784-1024-1/2", comb(785, 2)),
+        ("784-1024-2/2", 2 * comb(785, 2)),
         ("784-100-512-10/1,3", 124_208),
         ("784-256-2-256-784/3", 204_094),
         ("10-1000-100/3", 22_000),
@@ -128,7 +134,7 @@ def test_a_citation_is_named_and_can_be_refused(text, dimension):
     answer = certify.dim(net(text))
     assert answer.dimension == dimension
     assert "cites the Alexander–Hirschowitz theorem" in str(answer)
-    with pytest.raises(LimitExceeded, match=r"minor|matrix"):
+    with pytest.raises(LimitExceeded, match="needs a minor of size"):
         certify.dim(net(text), cite=False, max_work=10**9)
 
 

@@ -22,7 +22,8 @@ def _name(architecture: Architecture, mixed: bool) -> str:
         )
 
     degrees = f"; {listed(architecture.degrees, ',')}" if mixed and architecture.degrees else ""
-    return f"D({listed(architecture.widths, '-')}{degrees})"
+    star = "" if architecture.fully_connected else "*"
+    return f"D{star}({listed(architecture.widths, '-')}{degrees})"
 
 
 def _cut_at_layer(step: Step, names: list[str]) -> tuple[str, str]:
@@ -125,6 +126,8 @@ _REASONS = {
     "kernel_vectors": _kernel_vectors,
     "saturation": _same_as_part("no layer has more independent activations than are kept"),
     "merge_linear_layers": _same_as_part("a layer of degree 1 merges into the next matrix"),
+    "envelope": _same_as_part("this fully connected network computes all its functions"),
+    "unfolding": _same_as_part("a matrix of bounded rank is a product of two"),
 }
 
 
@@ -145,25 +148,29 @@ def _beneath(steps: Sequence[Step], goal: DimensionAtMost) -> list[Step]:
     return [steps[n] for n in sorted(needed) if isinstance(steps[n].conclusion, DimensionAtMost)]
 
 
+def _line(step: Step, mixed: bool) -> str:
+    bound, rule = _own(step), step.rule.name
+    name = _name(bound.architecture, mixed)
+    parts = [_name(premise.architecture, mixed) for premise in _bounds(step)]
+    if rule not in _REASONS:
+        source = f", from {' and '.join(parts)}" if parts else ""
+        return f"{name} ≤ {bound.value}: by the rule {rule}{source}."
+    formula, reason = _REASONS[rule](step, parts)
+    return f"{name} ≤ {formula} {'≤' if parts else '='} {bound.value}: {reason}."
+
+
 def explain(steps: Sequence[Step], goal: DimensionAtMost) -> list[str]:
     """A line for each step of the argument, with the counts gathered first."""
-    mixed = len(set(goal.architecture.degrees)) > 1
-    counts: dict[str, list[str]] = {}
+    used = _beneath(steps, goal)
+    mixed = len({degree for step in used for degree in _own(step).architecture.degrees}) > 1
     lines = []
-    for step in _beneath(steps, goal):
-        bound = _own(step)
-        name, rule = _name(bound.architecture, mixed), step.rule.name
-        if rule in _COUNTS:
-            counts.setdefault(rule, []).append(f"{name} ≤ {bound.value}")
-            continue
-        if rule not in _REASONS:
-            lines.append(f"{name} ≤ {bound.value}: by the rule {rule}.")
-            continue
-        formula, reason = _REASONS[rule](
-            step, [_name(p.architecture, mixed) for p in _bounds(step)]
-        )
-        lines.append(f"{name} ≤ {formula} {'≤' if _bounds(step) else '='} {bound.value}: {reason}.")
-    lines[:0] = [f"{', '.join(found)}: {_COUNTS[rule]}." for rule, found in counts.items()]
+    for rule, reason in _COUNTS.items():
+        if counts := [_own(step) for step in used if step.rule.name == rule]:
+            listed = (f"{_name(count.architecture, mixed)} ≤ {count.value}" for count in counts)
+            lines.append(f"{', '.join(listed)}: {reason}.")
+    lines += [_line(step, mixed) for step in used if step.rule.name not in _COUNTS]
     if len(lines) > _MOST_LINES:
         lines[: 1 - _MOST_LINES] = [f"({len(lines) + 1 - _MOST_LINES} earlier lines are left out.)"]
+    if not goal.architecture.fully_connected:
+        lines.append("(D* is for a network with biases or with constraints on its weights.)")
     return lines

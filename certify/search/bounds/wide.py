@@ -16,6 +16,7 @@ from certify.check.dimension.consequences import subnetwork
 from certify.check.dimension.minor import minor_work
 from certify.check.rule import Rule
 from certify.model.architecture import Architecture
+from certify.model.errors import LimitExceeded
 from certify.model.limits import DEFAULT_WORK, within
 from certify.search.bounds.blocks import at_least, by_formula, fewest_inputs
 from certify.search.bounds.plan import best_plan, free_count, saturated_widths
@@ -82,8 +83,9 @@ class Assembler:
             return proof
         spans = spans_of(widths, degrees)
         narrow = saturated_widths(widths, spans)
-        if degrees == (2,) and widths[-1] == 1:
-            narrow = (widths[0], widths[0], 1)
+        if degrees == (2,) and widths[-1] <= 2:
+            # Two general quadrics are diagonal in one basis.
+            narrow = (widths[0], widths[0], widths[-1])
         if narrow != widths:
             return step(subnetwork, 0, (narrow, degrees))
         if 1 in degrees and assembly.has_wide_linear_layers(widths, degrees):
@@ -127,8 +129,11 @@ class Assembler:
 
     def _minor(self, widths: Numbers, degrees: Numbers) -> Proof:
         network, size = Architecture.dense(widths, degrees), best_plan(widths, degrees).value
-        what = f"the work of checking a minor of size {size} (see --max-work)"
-        within(minor_work(network, size), self.max_work, what)
+        try:
+            within(minor_work(network, size), self.max_work, "the work (see --max-work)")
+        except LimitExceeded as limit:
+            need = f"no formula covers {network}, so it needs a minor of size {size:,}"
+            raise LimitExceeded(f"{need}, for which {limit}") from None
         return _remembered_minor(network, size, self.attempt, self.max_work)
 
 
