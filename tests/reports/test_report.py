@@ -142,6 +142,7 @@ def test_one_rejected_certificate_stops_every_file(folder, tmp_path):
     [
         (["-o", "out.pdf"], "must end in one of .html"),
         (["-o", "out.tex", "missing.json"], "missing.json: No such file"),
+        (["-o", "out.tex", "results.csv"], "give the folder of its certificates"),
         (["-o", "out.tex", "--max-work", "1"], "above the limit"),
         (["-o", "out.tex", "--only", "nice"], "unknown filter 'nice'"),
         (["-o", "out.tex", "--columns", "colour"], "unknown column 'colour'"),

@@ -77,6 +77,9 @@ def _readings(paths: Paths, suffixes: frozenset[str], max_work: int, pool: Pool)
     files = list(
         {Path(os.path.normpath(f.absolute())): f for f in certificate_files(paths)}.items()
     )
+    for _, given in files:
+        is_table = given.suffix.lower() == ".csv"
+        expect(not is_table, f"{given} is a table; give the folder of its certificates instead")
     root = os.path.commonpath([full.parent for full, _ in files])
     jobs = [
         Job(number, given.absolute(), _printable(full.relative_to(root).as_posix()))
