@@ -126,7 +126,8 @@ theorem injective_and_unramified {n a b r : Nat} (degree : 2 ≤ r)
 /-- `(x² + z², y² + z²)`: three squares, with the non-parallel columns (1, 0), (0, 1) and (1, 1). -/
 example : Identifiable (layer 3 3 2 2)
     (rational [[[1, 0, 0], [0, 1, 0], [0, 0, 1]], [[1, 0, 1], [0, 1, 1]]]) :=
-  (injective_and_unramified (by decide) (Full.active (checkFull_sound (by decide +kernel)) (by decide))
+  (injective_and_unramified (by decide)
+    (Full.active (checkFull_sound (by decide +kernel)) (by decide))
     (separated_of_count (by decide +kernel))).1
 
 omit [IsCharP K 0] in
@@ -167,7 +168,8 @@ theorem good_iff_separated (narrowing : A.NonIncreasing) (nonlinear : A.Nonlinea
   (full.active narrowing).good_iff nonlinear
 
 example : Good sexticNetwork (sextic K) :=
-  (good_iff_separated (by decide) (by decide) sextic_full).2 (separated_of_count (by decide +kernel))
+  (good_iff_separated (by decide) (by decide) sextic_full).2
+    (separated_of_count (by decide +kernel))
 
 /-- More exactly, each parallel pair adds one dimension to the H rescalings in the kernel. -/
 theorem kernel_dimension (narrowing : A.NonIncreasing) (nonlinear : A.Nonlinear) (full : Full A w) :
@@ -211,7 +213,8 @@ theorem counterexample : sexticNetwork.MeetsTheorem35 ∧ Full sexticNetwork (se
 
 /-- Its function. -/
 example (x : Vec Rat) : realise sexticNetwork sexticParameter x 0
-    = -64 * (x 0 ^ 6 + 3 * x 0 ^ 5 * x 1 - 5 * x 0 ^ 3 * x 1 ^ 3 + 3 * x 0 * x 1 ^ 5 + x 1 ^ 6) := by
+    = -64 * (x 0 ^ 6 + 3 * x 0 ^ 5 * x 1 - 5 * x 0 ^ 3 * x 1 ^ 3
+      + 3 * x 0 * x 1 ^ 5 + x 1 ^ 6) := by
   simp [realise, forward, mulVec, sum, power, sexticNetwork, sexticParameter, ofMatrices]; grind
 
 /-- Not every point is singular by this definition: a network that fills its space has none. -/

@@ -77,7 +77,8 @@ theorem gradient_terms {i : Nat} {G : Nat → Vec K → K} {rows : Nat} (hr : 2 
     (hG : ∀ k, PolynomialOnCurves n (G k))
     (zero : ∀ y : Vec K, sum rows (fun k => y k ^ (r - 1) * G k fun i => y i ^ r) = 0)
     (hi : i < rows) (u : Vec K) : G i u = 0 := by
-  have := mixed_terms (rows := rows) (G := fun k l u => (if l = rows then 1 else 0) * G k u) hr (.const 0)
+  have := mixed_terms (rows := rows) (G := fun k l u => (if l = rows then 1 else 0) * G k u) hr
+    (.const 0)
     (fun k _ => (hG k).scale _) (fun y => by
       rw [sum_congr (g := fun k => y rows * (y k ^ (r - 1) * G k fun i => y i ^ r)) fun k _ => by
         rw [sum_single rows.lt_succ_self (by grind)]; grind, ← mul_sum, zero]

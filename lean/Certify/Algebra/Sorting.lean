@@ -19,7 +19,8 @@ theorem coefficients_eq_zero [IsCharP K 0] {a : Nat → K}
       congr 1 <;> grind
     have first : a 0 = 0 := by have := horner 0; grind
     have later := ih (a := fun k => a (1 + k)) <|
-      (Univariate.sum fun k _ => (Univariate.const _).mul (Univariate.id.pow k)).eq_zero_of_punctured
+      (Univariate.sum fun k _ =>
+        (Univariate.const _).mul (Univariate.id.pow k)).eq_zero_of_punctured
         fun t _ => by have := horner t; grind
     rintro (_ | k) hk
     · exact first
@@ -126,7 +127,8 @@ theorem sum_class_eq_zero {rows columns : Nat} {S : Vec K → K} {F : Nat → Na
     (zero : ∀ y, S y + sum rows (fun k => sum columns fun l => F k l y) = 0) (hc : 0 < c)
     (y : Vec K) :
     sum rows (fun k => sum columns fun l => if e k l % r = c then F k l y else 0) = 0 := by
-  have := ((hS.part c y).add (.sum (fun k => .sum (fun l => (hF k l).part c y) columns) rows)).eq_zero
+  have := ((hS.part c y).add
+    (.sum (fun k => .sum (fun l => (hF k l).part c y) columns) rows)).eq_zero
     (fun _ => zero _) (y m)
   rwa [update_self, Nat.zero_mod, if_neg (by omega), AddCommMonoid.zero_add] at this
 

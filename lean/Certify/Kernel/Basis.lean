@@ -32,13 +32,16 @@ theorem parallelPairs_cons : parallelPairs ⟨n, h :: rest, o⟩ w
 and above the diagonal. -/
 private theorem exists_vector (active : Active ⟨n, h :: rest, o⟩ w) {X : Nat → Vec K}
     (dual : DualBasis h.width n (w 0) X) {i j : Nat} (hj : j < h.width) (kind : i = j
-      ∨ i < j ∧ h.degree = 2 ∧ ParallelColumns (Architecture.width ⟨h.width, rest, o⟩ 1) (w 1) i j) :
+      ∨ i < j ∧ h.degree = 2
+      ∧ ParallelColumns (Architecture.width ⟨h.width, rest, o⟩ 1) (w 1) i j) :
     ∃ v, InKernel ⟨n, h :: rest, o⟩ w v
       ∧ ∀ k l, k ≤ l → (mulVec n (v 0) (X l) k ≠ 0 ↔ k = i ∧ l = j) := by
   obtain rfl | ⟨order, quadratic, parallel⟩ := kind
   · refine ⟨orbitDirection ⟨n, h :: rest, o⟩ w fun t k => if t = 1 then unit i k else 0,
-      TangentToOrbit.inKernel ⟨_, fun _ => rfl, fun _ => rfl, fun _ _ _ _ _ _ => rfl⟩, fun k l _ => ?_⟩
-    rw [mulVec, sum_congr (g := fun m => unit i k * (w 0 i m * X l m)) (by grind [orbitDirection, unit]),
+      TangentToOrbit.inKernel ⟨_, fun _ => rfl, fun _ => rfl, fun _ _ _ _ _ _ => rfl⟩, fun k l _ =>
+        ?_⟩
+    rw [mulVec, sum_congr (g := fun m => unit i k * (w 0 i m * X l m))
+      (by grind [orbitDirection, unit]),
       ← mul_sum, ← mulVec, dual l i hj]
     grind [unit]
   · obtain ⟨a, b, nonzero, relation⟩ := parallel.both (active.column 1 (by simp) Nat.one_pos j hj)
@@ -52,14 +55,17 @@ theorem Active.kernelBasis (active : Active A w) (nonlinear : A.Nonlinear) :
     ∃ pins, KernelBasis A w pins ∧ pins.length = A.neuronCount + parallelPairs A w := by
   obtain ⟨n, hidden, o⟩ := A
   induction hidden generalizing n w with
-  | nil => exact ⟨[], ⟨by simp, .nil, fun _ kernel _ => kernel.linear⟩, by rw [parallelPairs_nil]; rfl⟩
+  | nil =>
+    exact ⟨[], ⟨by simp, .nil, fun _ kernel _ => kernel.linear⟩, by
+      rw [parallelPairs_nil]; rfl⟩
   | cons h rest ih =>
     obtain ⟨hr, later⟩ := Architecture.nonlinear_cons.1 nonlinear
     obtain ⟨pins, basis, count⟩ := ih _ active.tail later
     obtain ⟨X, dual⟩ := active.first.dualBasis
     let turns (p : Nat × Nat) :=
       h.degree = 2 ∧ ParallelColumns (Architecture.width ⟨h.width, rest, o⟩ 1) (w 1) p.1 p.2
-    let entries := (List.range h.width).map (fun i => (i, i)) ++ (pairsBelow h.width).filter (turns ·)
+    let entries := (List.range h.width).map (fun i => (i, i)) ++ (pairsBelow h.width).filter
+      (turns ·)
     have mem_entries p : p ∈ entries ↔ p.2 < h.width ∧ (p.1 = p.2 ∨ p.1 < p.2 ∧ turns p) := by
       simp only [entries, List.mem_append, List.mem_map, List.mem_range, List.mem_filter,
         mem_pairsBelow, decide_eq_true_eq]
@@ -83,14 +89,16 @@ theorem Active.kernelBasis (active : Active A w) (nonlinear : A.Nonlinear) :
       refine ⟨fun p mem => ?_, fun p mem => ⟨⟨fun u v a => ?_, fun v zero => ?_⟩, (vectors p mem).1,
         ((vectors p mem).2 _ _ (upper p mem).1).2 ⟨rfl, rfl⟩⟩⟩
       · obtain ⟨linear, kernel, pivot⟩ := basis.each p mem
-        exact ⟨⟨fun _ _ _ => linear.add_mul .., fun _ zero => linear.zero _ (sameWeights_cons.1 zero).2⟩,
+        exact ⟨⟨fun _ _ _ => linear.add_mul .., fun _ zero =>
+          linear.zero _ (sameWeights_cons.1 zero).2⟩,
           kernel.lift, pivot⟩
       · simp only [mulVec, mul_sum, ← sum_add, Semiring.right_distrib, Semiring.mul_assoc]
       · have := upper p mem
         exact sum_eq_zero fun j hj => by
           rw [(sameWeights_cons.1 zero).1 p.1 (by omega) j hj, Semiring.zero_mul]
     · simp only [List.pairwise_append, List.pairwise_map, List.forall_mem_map]
-      exact ⟨basis.triangular, distinct.imp_of_mem fun hp hq different => byContradiction fun seen =>
+      exact ⟨basis.triangular, distinct.imp_of_mem fun hp hq different => byContradiction
+        fun seen =>
         have same := ((vectors _ hp).2 _ _ (upper _ hq).1).1 seen
         different (Prod.ext same.1.symm same.2.symm), fun _ _ _ _ => zero_mulVec ..⟩
     · simp only [List.forall_mem_append, List.forall_mem_map]

@@ -46,7 +46,8 @@ theorem standardWeights_full (positive : A.Positive) : Full A (standardWeights K
   refine ⟨fun t _ => ?_, fun t _ _ j _ => ?_⟩
   · unfold MaximalRank
     split <;> intro c relation i hi <;> have := relation i (by omega) <;>
-      rw [sum_single hi (by grind [standardWeights, unit])] at this <;> grind [standardWeights, unit]
+      rw [sum_single hi
+        (by grind [standardWeights, unit])] at this <;> grind [standardWeights, unit]
   · have := positive.width_pos (t + 1)
     exact ⟨if j < A.width (t + 1) then j else 0, by grind [standardWeights, unit]⟩
 
@@ -97,7 +98,8 @@ theorem DimensionAtLeast.exists_active (h : DimensionAtLeast K A k) {target : We
 
 /-- With non-increasing widths and degrees of at least 2, the dimension is N − H less one for each
 pair of neurons in a quadratic layer that feeds a single neuron. -/
-theorem dimension_of_nonIncreasing (A : Architecture) (h : A.Positive ∧ A.NonIncreasing ∧ A.Nonlinear) :
+theorem dimension_of_nonIncreasing (A : Architecture) (h : A.Positive ∧ A.NonIncreasing
+    ∧ A.Nonlinear) :
     HasDimension K A (A.weightCount - A.neuronCount - A.forcedPairs) := by
   obtain ⟨positive, narrowing, nonlinear⟩ := h
   have standard := (standardWeights_full (K := K) positive).active narrowing
@@ -133,10 +135,12 @@ theorem dimension_of_separable (A : Architecture) (h : A.Separable) :
     dimension_of_nonIncreasing (K := K) A ⟨h.1, h.2.1, h.2.2.1⟩
 
 /-- Under the same hypotheses, some full parameter is good. -/
-theorem Architecture.Separable.exists_good (h : A.Separable) : ∃ w : Weights K, Full A w ∧ Good A w :=
+theorem Architecture.Separable.exists_good (h : A.Separable) : ∃ w : Weights K, Full A w
+    ∧ Good A w :=
   have full := standardWeights_full (K := K) h.1
   ⟨_, full, Separated.good (fun t ht quadratic k hk j order =>
-    standardWeights_apart (by have := h.2.2.2 t ht quadratic; omega) order) (full.active h.2.1) h.2.2.1⟩
+    standardWeights_apart (by have := h.2.2.2 t ht quadratic; omega) order)
+      (full.active h.2.1) h.2.2.1⟩
 
 /-- 784-512-256-10 in degree 3 has 535,040 weights and 768 hidden neurons. -/
 theorem dimension_784_512_256_10 : HasDimension K ⟨784, [⟨512, 3⟩, ⟨256, 3⟩], 10⟩ 534272 :=

@@ -16,13 +16,15 @@ variable {K : Type} [Field K] {n m o : Nat} {h : Hidden} {rest : List Hidden} {w
 /-- The `j`-th standard basis vector. -/
 def unit (j : Nat) : Vec K := fun i => if i = j then 1 else 0
 
-theorem mulVec_unit {j : Nat} (hj : j < n) (a : Mat K) (i : Nat) : mulVec n a (unit j) i = a i j := by
+theorem mulVec_unit {j : Nat} (hj : j < n) (a : Mat K) (i : Nat) : mulVec n a (unit j) i
+    = a i j := by
   rw [mulVec, sum_single hj (by grind [unit])]
   grind [unit]
 
 theorem mulVec_zero (a : Mat K) (i : Nat) : mulVec n a (fun _ => 0) i = 0 := sum_eq_zero (by grind)
 
-theorem zero_mulVec (x : Vec K) (i : Nat) : mulVec n (fun _ _ => 0) x i = 0 := sum_eq_zero (by grind)
+theorem zero_mulVec (x : Vec K) (i : Nat) : mulVec n (fun _ _ => 0) x i
+    = 0 := sum_eq_zero (by grind)
 
 theorem mulVec_add_mul (a : Mat K) (x z : Vec K) (c : K) (i : Nat) :
     mulVec n a (fun j => x j + c * z j) i = mulVec n a x i + c * mulVec n a z i := by
@@ -30,7 +32,8 @@ theorem mulVec_add_mul (a : Mat K) (x z : Vec K) (c : K) (i : Nat) :
   exact sum_congr (by grind)
 
 theorem mulVec_sum (a : Mat K) (c : Vec K) (X : Nat → Vec K) (i : Nat) :
-    mulVec n a (fun j => sum m fun l => c l * X l j) i = sum m fun l => c l * mulVec n a (X l) i := by
+    mulVec n a (fun j => sum m fun l => c l * X l j) i
+    = sum m fun l => c l * mulVec n a (X l) i := by
   induction m with
   | zero => exact mulVec_zero a i
   | succ m ih => simp only [sum, mulVec_add_mul, ih]
@@ -39,7 +42,8 @@ theorem mulVec_sum (a : Mat K) (c : Vec K) (X : Nat → Vec K) (i : Nat) :
 def DualBasis (m n : Nat) (a : Mat K) (X : Nat → Vec K) : Prop :=
   ∀ j i, i < m → mulVec n a (X j) i = unit j i
 
-theorem IndependentRows.dualBasis {a : Mat K} (h : IndependentRows m n a) : ∃ X, DualBasis m n a X :=
+theorem IndependentRows.dualBasis {a : Mat K} (h : IndependentRows m n a) :
+    ∃ X, DualBasis m n a X :=
   Classical.axiomOfChoice fun j => h.surjective (unit j)
 
 theorem DualBasis.combination {a : Mat K} {X : Nat → Vec K} (dual : DualBasis m n a X) (y : Vec K)
@@ -65,14 +69,16 @@ theorem Active.tail (active : Active ⟨n, h :: rest, o⟩ w) :
 theorem Active.first (active : Active ⟨n, h :: rest, o⟩ w) : IndependentRows h.width n (w 0) :=
   active.rows 0 (by simp)
 
-theorem Full.active {A : Architecture} (full : Full A w) (narrowing : A.NonIncreasing) : Active A w :=
+theorem Full.active {A : Architecture} (full : Full A w) (narrowing : A.NonIncreasing) :
+    Active A w :=
   ⟨fun _ ht => full.independentRows narrowing ht, full.column⟩
 
 theorem Architecture.nonlinear_cons :
     Nonlinear ⟨n, h :: rest, o⟩ ↔ 2 ≤ h.degree ∧ Nonlinear ⟨h.width, rest, o⟩ :=
   List.forall_mem_cons
 
-theorem tangent_polynomial (n : Nat) (hidden : List Hidden) (w v : Weights K) (dx : Vec K) (o : Nat) :
+theorem tangent_polynomial (n : Nat) (hidden : List Hidden) (w v : Weights K) (dx : Vec K)
+    (o : Nat) :
     PolynomialOnCurves n fun x => tangent n hidden w v x dx o := by
   have slope x := congrArg Dual.slope (forward_dual n hidden w v x dx o)
   simp only at slope
@@ -81,10 +87,12 @@ theorem tangent_polynomial (n : Nat) (hidden : List Hidden) (w v : Weights K) (d
     (fun _ _ _ _ _ _ => rfl) (fun j hj => by rw [same j hj]) o.lt_succ_self, fun c curve => ?_⟩
   exact (dual_univariate.forward (w := fun _ t i j => ⟨w t i j, v t i j⟩)
     (x := fun τ j => ⟨c τ j, dx j⟩) (w' := v) (y := dx)
-    (fun t i j => ⟨.const (w t i j), .const (v t i j)⟩) (fun j => ⟨curve j, .const (dx j)⟩) n hidden o).2
+    (fun t i j => ⟨.const (w t i j), .const (v t i j)⟩)
+      (fun j => ⟨curve j, .const (dx j)⟩) n hidden o).2
 
 /-- `∂_i T` at `u`, where `T` is output `o` of the network. -/
-def partialDerivative (n : Nat) (hidden : List Hidden) (w : Weights K) (o i : Nat) (u : Vec K) : K :=
+def partialDerivative (n : Nat) (hidden : List Hidden) (w : Weights K) (o i : Nat) (u : Vec K) :
+    K :=
   tangent n hidden w (fun _ _ _ => 0) u (unit i) o
 
 /-- The chain rule, in terms of the first pre-activation `y`. -/
@@ -109,7 +117,8 @@ theorem inKernel_iff {A : Architecture} : InKernel A w v
   simp only [InKernel, differential_eq_tangent]
 
 /-- Without a hidden layer, dΦ is injective. -/
-theorem InKernel.linear (kernel : InKernel ⟨n, [], o⟩ w v) : SameWeights ⟨n, [], o⟩ v fun _ _ _ => 0 := by
+theorem InKernel.linear (kernel : InKernel ⟨n, [], o⟩ w v) :
+    SameWeights ⟨n, [], o⟩ v fun _ _ _ => 0 := by
   intro t ht i hi j hj
   obtain rfl : t = 0 := by simpa using ht
   simpa only [tangent, mulVec_zero, mulVec_unit (n := n) hj, AddCommMonoid.zero_add] using
@@ -123,7 +132,9 @@ theorem Active.concise {hidden : List Hidden} (active : Active ⟨n, hidden, o�
     (constant : ∀ x k, k < o → tangent n hidden w (fun _ _ _ => 0) x z k = 0) :
     ∀ i, i < Architecture.width ⟨n, hidden, o⟩ 1 → mulVec n (w 0) z i = 0 := by
   induction hidden generalizing n w z with
-  | nil => exact fun i hi => by simpa only [tangent, zero_mulVec, Semiring.add_zero] using constant z i hi
+  | nil =>
+    exact fun i hi => by
+      simpa only [tangent, zero_mulVec, Semiring.add_zero] using constant z i hi
   | cons h rest ih =>
     intro i (hi : i < h.width)
     obtain ⟨hr, later⟩ := Architecture.nonlinear_cons.1 nonlinear
@@ -157,12 +168,14 @@ theorem InKernel.offDiagonal (kernel : InKernel ⟨n, h :: rest, o⟩ w v)
     grind
   have mixed := mixed_terms hr (tangent_polynomial h.width rest (fun t => w (t + 1))
       (fun t => v (t + 1)) (fun _ => 0) k)
-    (fun i j => (tangent_polynomial h.width rest (fun t => w (t + 1)) (fun _ _ _ => 0) (unit i) k).scale
+    (fun i j => (tangent_polynomial h.width rest (fun t => w (t + 1)) (fun _ _ _ => 0)
+      (unit i) k).scale
       (h.degree * mulVec n (v 0) (X j) i)) (fun y => by
       refine Eq.trans ?_ (inKernel_iff.1 kernel (fun j => sum h.width fun l => y l * X l j) k hk)
       rw [tangent_cons fun _ => dual.combination y]
       refine congrArg (_ + ·) (sum_congr fun i _ => ?_)
-      simp only [mulVec_zero, AddCommMonoid.zero_add, mulVec_sum, mul_sum, sum_mul, partialDerivative]
+      simp only [mulVec_zero, AddCommMonoid.zero_add, mulVec_sum, mul_sum, sum_mul,
+        partialDerivative]
       exact sum_congr (by grind)) hi hj (Nat.le_refl _) distinct u
   have linear c dx dx' := tangent_add_mul h.width rest (fun t => w (t + 1)) u k c
     (fun _ _ _ => 0) (fun _ _ _ => 0) dx dx'
@@ -184,7 +197,8 @@ theorem InKernel.rowSpace (kernel : InKernel ⟨n, h :: rest, o⟩ w v)
   rw [tangent_cons (y := mulVec n (w 0) x) fun i hi => by
     rw [mulVec_add_mul, unseen i hi]; grind] at there
   rw [tangent_cons fun _ _ => rfl] at here ⊢
-  have cancel {S a b c : K} (here : S + a = 0) (there : S + b = 0) (same : c = b - a) : 0 + c = 0 := by
+  have cancel {S a b c : K} (here : S + a = 0) (there : S + b = 0) (same : c = b - a) :
+    0 + c = 0 := by
     grind
   rw [tangent_zero]
   refine cancel here there ((sum_congr fun i hi => ?_).trans (sum_sub ..))

@@ -95,7 +95,8 @@ theorem Separated.good (separated : Separated A w) (active : Active A w) (nonlin
 
 /-- With degrees of at least 2, an active parameter is good exactly when no quadratic layer has
 parallel outgoing columns. -/
-theorem Active.good_iff (active : Active A w) (nonlinear : A.Nonlinear) : Good A w ↔ Separated A w :=
+theorem Active.good_iff (active : Active A w) (nonlinear : A.Nonlinear) : Good A w
+    ↔ Separated A w :=
   ⟨(·.separated active), (·.good active nonlinear)⟩
 
 end Certify

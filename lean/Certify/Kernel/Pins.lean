@@ -4,6 +4,19 @@ namespace Certify
 open Lean.Grind
 variable {K : Type} [Field K] {A : Architecture} {w : Weights K} {k : Nat}
 
+/-- An independent family grows by a member that only a new point sees. -/
+theorem IndependentOn.extend {α ι : Type} {f : α → ι → K} {points : List ι} {u : Nat → α} {v : α}
+    {q : ι} (h : IndependentOn (· ∈ points) k fun l => f (u l)) (pivot : f v q ≠ 0)
+    (unseen : ∀ p ∈ points, f v p = 0) :
+    IndependentOn (· ∈ q :: points) (k + 1) fun l => f (if l < k then u l else v) := by
+  refine .of_eliminated (p := q) (fun c relation => h c fun p mem => ?_) List.mem_cons_self
+    (by simpa using pivot)
+  refine (Field.of_mul_eq_zero (Eq.trans ?_ (relation p (.tail _ mem)))).resolve_left pivot
+  rw [mul_sum]
+  refine sum_congr fun l hl => ?_
+  simp only [eliminate, hl, Nat.lt_irrefl, if_true, if_false, unseen p mem]
+  grind
+
 /-- Among `k + 1` independent directions, `k` independent combinations satisfy a linear equation. -/
 theorem Free.cut {v : Nat → Weights K} (free : Free A (k + 1) v) (φ : Weights K → K) :
     ∃ (p : Nat) (source : Nat → Nat) (a : Vec K), p < k + 1
@@ -86,14 +99,7 @@ theorem KernelBasis.directions (basis : KernelBasis A w pins) :
     · dsimp only; split
       · exact kernel l ‹_›
       · exact inKernel
-    refine .of_eliminated (p := q) (fun c relation => independent c fun p mem => ?_)
-      List.mem_cons_self (by simpa using pivot)
-    refine (Field.of_mul_eq_zero (Eq.trans ?_ (relation p (.tail _ mem)))).resolve_left pivot
-    rw [mul_sum]
-    refine sum_congr fun l hl => ?_
-    simp only [eliminate, hl, Nat.lt_irrefl, if_true, if_false, unseen p mem]
-    clear each others ih unseen
-    grind
+    exact independent.extend (f := fun v (p : Pin K) => p.form v) pivot unseen
 
 theorem KernelBasis.dimension (basis : KernelBasis A w pins) :
     HasKernelDimension A w pins.length :=

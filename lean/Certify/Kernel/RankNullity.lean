@@ -10,7 +10,8 @@ def Architecture.coordinates (A : Architecture) : List (Nat × Nat × Nat) :=
   (List.range A.depth).flatMap fun t => (List.range (A.width (t + 1))).flatMap fun i =>
     (List.range (A.width t)).map fun j => (t, i, j)
 
-theorem Architecture.length_coordinates (A : Architecture) : A.coordinates.length = A.weightCount := by
+theorem Architecture.length_coordinates (A : Architecture) : A.coordinates.length
+    = A.weightCount := by
   simp only [coordinates, List.length_flatMap, List.length_map, List.length_range, List.map_const',
     List.sum_replicate_nat]
   obtain ⟨n, hidden, o⟩ := A
@@ -40,7 +41,8 @@ theorem differential_functional (w : Weights K) (x : Vec K) {o : Nat} (ho : o < 
   refine ⟨fun u v a => ?_, fun v zero => ?_⟩
   · simpa only [differential_eq_tangent, Semiring.mul_zero, Semiring.add_zero] using
       tangent_add_mul A.inputs A.hidden w x o a u v (fun _ => 0) fun _ => 0
-  · rw [differential_congr (fun _ _ _ _ _ _ => rfl) zero x ho, differential_eq_tangent, tangent_zero]
+  · rw [differential_congr (fun _ _ _ _ _ _ => rfl) zero x ho, differential_eq_tangent,
+      tangent_zero]
 
 omit [Field K] in
 theorem sameWeights_iff {v v' : Weights K} :
@@ -49,7 +51,8 @@ theorem sameWeights_iff {v v' : Weights K} :
     List.mem_range]
 
 theorem Free.le {v : Nat → Weights K} (free : Free A k v) : k ≤ A.weightCount :=
-  A.length_coordinates ▸ IndependentOn.le_length (f := fun l (p : Nat × Nat × Nat) => v l p.1 p.2.1 p.2.2)
+  A.length_coordinates ▸ IndependentOn.le_length (f := fun l (p : Nat × Nat × Nat) =>
+    v l p.1 p.2.1 p.2.2)
     fun c relation => free c (sameWeights_iff.2 relation)
 
 theorem exists_free (A : Architecture) : ∃ v : Nat → Weights K, Free A A.weightCount v := by

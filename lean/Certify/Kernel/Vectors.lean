@@ -59,7 +59,8 @@ theorem rotation_inKernel {i j : Nat} {a b : K} (quadratic : h.degree = 2) (hi :
 
 /-- Between non-zero columns, a relation that is not trivial involves both. -/
 theorem ParallelColumns.both {rows j k : Nat} {m : Mat K} (parallel : ParallelColumns rows m j k)
-    (hk : ∃ i, i < rows ∧ m i k ≠ 0) : ∃ a b : K, a ≠ 0 ∧ ∀ i, i < rows → a * m i j + b * m i k = 0 := by
+    (hk : ∃ i, i < rows ∧ m i k ≠ 0) : ∃ a b : K, a ≠ 0 ∧ ∀ i, i < rows → a * m i j + b * m i k
+    = 0 := by
   obtain ⟨a, b, nontrivial, relation⟩ := parallel
   obtain ⟨i, hi, nonzero⟩ := hk
   exact ⟨a, b, by have := relation i hi; grind, relation⟩
@@ -80,7 +81,8 @@ theorem InKernel.absorb (kernel : InKernel ⟨n, h :: rest, o⟩ w v)
     fun i hi => by rw [pre i hi]).trans ?_
   refine (tangent_rescaled_input h.width rest (fun t => w (t + 1)) (fun t => v (t + 1)) _ _
     (fun j => h.degree * s j) k fun j hj => ?_).symm
-  have : mulVec n (w 0) x j ^ h.degree = mulVec n (w 0) x j ^ (h.degree - 1) * mulVec n (w 0) x j := by
+  have : mulVec n (w 0) x j ^ h.degree = mulVec n (w 0) x j ^ (h.degree - 1) * mulVec n (w 0) x j :=
+    by
     rw [← Semiring.pow_succ, Nat.sub_add_cancel hr]
   rw [mulVec_zero, rescales x j hj, this]
   grind
@@ -90,7 +92,8 @@ theorem InKernel.rescales (kernel : InKernel ⟨n, h :: rest, o⟩ w v)
     (active : Active ⟨n, h :: rest, o⟩ w) (nonlinear : Architecture.Nonlinear ⟨n, h :: rest, o⟩)
     {X : Nat → Vec K} (dual : DualBasis h.width n (w 0) X)
     (unturned : h.degree = 2 → ∀ k, k < h.width → ∀ j, j < k →
-      ParallelColumns (Architecture.width ⟨h.width, rest, o⟩ 1) (w 1) j k → mulVec n (v 0) (X k) j = 0)
+      ParallelColumns (Architecture.width ⟨h.width, rest, o⟩ 1) (w 1) j k → mulVec n (v 0) (X k) j
+      = 0)
     (x : Vec K) (i : Nat) (hi : i < h.width) :
     mulVec n (v 0) x i = mulVec n (v 0) (X i) i * mulVec n (w 0) x i := by
   rw [dual.expand (kernel.rowSpace active nonlinear hi), sum_single hi fun j hj distinct => ?_,

@@ -43,13 +43,16 @@ theorem sum_mul_unit {j : Nat} (hj : j < a) (f : Vec K) : sum a (fun i => f i * 
   mulVec_unit hj (fun _ => f) 0
 
 private theorem binomial (y z : K) (s : Nat) : ∃ q, DegreeBelow (s + 1) q
-    ∧ q 0 = ((s + 1 : Nat) : K) * z * y ^ s ∧ ∀ t, (y + t * z) ^ (s + 1) = y ^ (s + 1) + t * q t := by
+    ∧ q 0 = ((s + 1 : Nat) : K) * z * y ^ s ∧ ∀ t, (y + t * z) ^ (s + 1)
+    = y ^ (s + 1) + t * q t := by
   induction s with
   | zero => exact ⟨fun _ => z, ⟨z, _, .zero 0, by grind⟩, by grind, by grind⟩
   | succ s ih =>
     obtain ⟨q, degree, start, expansion⟩ := ih
-    have shifted : DegreeBelow (s + 2) fun t => y ^ (s + 1) + t * q t := ⟨_, q, degree, fun _ => rfl⟩
-    refine ⟨_, ((DegreeBelow.zero _).add_mul z shifted).add_mul y (degree.mono (by omega)), ?_, fun t => ?_⟩
+    have shifted : DegreeBelow (s + 2) fun t => y ^ (s + 1) + t * q t :=
+      ⟨_, q, degree, fun _ => rfl⟩
+    refine ⟨_, ((DegreeBelow.zero _).add_mul z shifted).add_mul y
+      (degree.mono (by omega)), ?_, fun t => ?_⟩
     · simp only [start, Semiring.natCast_succ, Semiring.pow_succ]; grind
     · rw [Semiring.pow_succ, expansion, Semiring.pow_succ y (s + 1)]
       generalize y ^ (s + 1) = Y
@@ -73,7 +76,8 @@ theorem combination (c : Vec K) {e : Nat → Weights K → Vec K} (he : ∀ j, C
 
 variable [IsCharP K 0]
 
-theorem once (he : Contraction δ n a (s + 1) e) (z : Vec K) : Contraction δ n a s (contract n e z) := by
+theorem once (he : Contraction δ n a (s + 1) e) (z : Vec K) :
+    Contraction δ n a s (contract n e z) := by
   intro x
   obtain ⟨q, hq⟩ := Classical.axiomOfChoice fun (p : Weights K × Nat) =>
     binomial (mulVec n (p.1 0) x p.2) (mulVec n (p.1 0) z p.2) s
@@ -102,7 +106,8 @@ theorem once (he : Contraction δ n a (s + 1) e) (z : Vec K) : Contraction δ n 
 theorem many {k : Nat} (he : Contraction δ n a (s + k) e) (z : Vec K) :
     Contraction δ n a s (contract n e z k) := by
   induction k generalizing s with
-  | zero => simpa only [Contraction, contract, Semiring.pow_zero, Semiring.mul_one, Nat.add_zero] using he
+  | zero => simpa only [Contraction, contract, Semiring.pow_zero, Semiring.mul_one,
+      Nat.add_zero] using he
   | succ k ih => exact contract_add (e := e) z k 1 ▸ (ih (by rwa [Nat.add_right_comm])).once z
 
 end Contraction
@@ -126,11 +131,13 @@ theorem flattening (dual : DualBasis a n (w 0) X) {basis : Nat → Weights K →
     (zero : ∀ i, i < a → e w i = 0) {z : Vec K} (unseen : ∀ i, i < a → mulVec n (w 0) z i = 0) :
     δ.total a (contract n e z) = 0 := by
   refine δ.linearised_rank (n := a) (p := ⟨e, he⟩)
-    (fun p (e : { e // Contraction δ n a 1 e }) x => sum a (contract n e.1 x 1 p)) (fun e x => e.2 x)
+    (fun p (e : { e // Contraction δ n a 1 e }) x => sum a (contract n e.1 x 1 p))
+      (fun e x => e.2 x)
     (fun p => ⟨fun i x => mulVec n (p 0) x i ^ 1, fun e => ⟨e.1 p, fun _ => rfl⟩⟩)
     (fun j => ⟨basis j, contractions j⟩) X (fun i hi j hj => ?_)
     (fun _ => sum_eq_zero fun i hi => by simp only [contract, zero i hi, Semiring.zero_mul])
-    fun _ => sum_eq_zero fun i hi => by simp only [contract, unseen i hi, Semiring.pow_one, Semiring.mul_zero]
+    fun _ => sum_eq_zero fun i hi => by
+      simp only [contract, unseen i hi, Semiring.pow_one, Semiring.mul_zero]
   rw [sum_congr fun _ => dual.contract j 0, sum_mul_unit hj]
   simp only [units i hi j hj]
   grind [unit]
@@ -142,11 +149,14 @@ def triple (p q r : K × K × K) : K :=
 
 private theorem triple_spanned {α : Type} (r : K × K × K) (f g : α → K) :
     SpannedBy 2 fun (p q : (K × K × K) × α) => triple p.1 q.1 r * f p.2 * g q.2 := by
-  obtain ⟨c, d, c', d', split⟩ : ∃ c d c' d' : K × K × K → K, ∀ p q, triple p q r = c p * d q + c' p * d' q := by
+  obtain ⟨c, d, c', d', split⟩ : ∃ c d c' d' : K × K × K → K, ∀ p q,
+    triple p q r = c p * d q + c' p * d' q := by
     obtain ⟨x, y, z⟩ := r
     by_cases pivot : x = 0
-    · exact ⟨fun p => p.2.2 * y - p.2.1 * z, (·.1), (·.1), fun q => q.2.1 * z - q.2.2 * y, by grind [triple]⟩
-    · exact ⟨fun p => p.2.1 * x - p.1 * y, fun q => q.2.2 - q.1 * z / x, fun p => p.1 * z - p.2.2 * x,
+    · exact ⟨fun p => p.2.2 * y - p.2.1 * z, (·.1), (·.1), fun q => q.2.1 * z - q.2.2 * y, by
+        grind [triple]⟩
+    · exact ⟨fun p => p.2.1 * x - p.1 * y, fun q => q.2.2 - q.1 * z / x, fun p =>
+        p.1 * z - p.2.2 * x,
         fun q => q.2.1 - q.1 * y / x, by grind [triple]⟩
   exact ((SpannedBy.line (fun p : _ × α => c p.1 * f p.2) fun q : _ × α => d q.1 * g q.2).add
     (.line (fun p => c' p.1 * f p.2) fun q => d' q.1 * g q.2)).subfamily
@@ -166,18 +176,21 @@ theorem commutation [IsCharP K 0] (dual : DualBasis a n (w 0) X) {A B C : Weight
         δ.total a (contract n (contract n C p.2) q.2)) := by
     have first := δ.add_mul (triple p.1 q.1 (1, 0, 0)) (δ.const 0).1 (hA.once p.2 q.2) fun _ => rfl
     have second := δ.add_mul (triple p.1 q.1 (0, 1, 0)) first.1 (hB.once p.2 q.2) fun _ => rfl
-    have third := δ.add_mul (H := (M · p q)) (triple p.1 q.1 (0, 0, 1)) second.1 (hC.once p.2 q.2) fun _ => by
+    have third := δ.add_mul (H := (M · p q)) (triple p.1 q.1 (0, 0, 1)) second.1 (hC.once p.2 q.2)
+      fun _ => by
       simp only [AddCommMonoid.zero_add, mul_sum, ← sum_add, contract, Semiring.pow_one]
       clear first second
       exact sum_congr fun _ _ => by simp only [triple]; grind
     refine ⟨third.1, ?_⟩
     rw [third.2, second.2, first.2, (δ.const 0).2]
-    show 0 + _ * δ.total a (contract n (contract n A p.2) q.2) + _ * δ.total a (contract n (contract n B p.2) q.2)
+    show 0 + _ * δ.total a (contract n (contract n A p.2) q.2)
+      + _ * δ.total a (contract n (contract n B p.2) q.2)
       + _ * δ.total a (contract n (contract n C p.2) q.2) = _
     clear first second third
     simp only [triple]
     grind
-  refine (linear (_, X j) (_, X k)).2.symm.trans <| δ.linearised_rank (n := a * 2) M (linear · · |>.1)
+  refine (linear (_, X j) (_, X k)).2.symm.trans <|
+    δ.linearised_rank (n := a * 2) M (linear · · |>.1)
     (fun w => .sum (fun i => triple_spanned _ (mulVec n (w 0) · i) (mulVec n (w 0) · i)) a)
     (fun i => (if i % 2 = 0 then (0, 1, 0) else (0, 0, 1), X (i / 2)))
     (fun i => (if i % 2 = 0 then (0, 0, 1) else (0, 1, 0), X (i / 2))) (fun i hi l hl => ?_)

@@ -37,7 +37,8 @@ theorem ZariskiTangent.derivation {A : Architecture} {w : Weights K} {u : Vec K 
     generalize slope h.choose = a, slope P = b at this ⊢
     simp only [Expression.eval] at this
     grind
-  refine ⟨⟨fun F => ∃ P, pull P = F, apply, fun c => ⟨⟨.constant c, rfl⟩, defined (.constant c)⟩, ?_, ?_⟩,
+  refine ⟨⟨fun F => ∃ P, pull P = F, apply, fun c => ⟨⟨.constant c, rfl⟩, defined (.constant c)⟩,
+    ?_, ?_⟩,
     fun x o ho => ⟨⟨.var (x, ⟨o, ho⟩), rfl⟩, defined (.var (x, ⟨o, ho⟩))⟩⟩
   · rintro _ _ ⟨P, rfl⟩ ⟨Q, rfl⟩
     exact ⟨⟨P.add Q, rfl⟩, by rw [defined, defined]; exact defined (P.add Q)⟩
@@ -83,7 +84,8 @@ theorem extrapolate [IsCharP K 0] {f : W → K → K} {start : Nat} (degree : �
 
 private theorem corner {M : W → Mat K} (regular : ∀ i j, δ.Regular (M · i j))
     (dependent : ∀ p, ¬ IndependentOn (fun _ => True) (n + 1) (M p))
-    (diagonal : ∀ i, i ≤ n → ∀ j, j ≤ n → (M w i j ≠ 0 ↔ i = j ∧ i ≠ 0)) : δ.apply (M · 0 0) = 0 := by
+    (diagonal : ∀ i, i ≤ n → ∀ j, j ≤ n → (M w i j ≠ 0 ↔ i = j ∧ i ≠ 0)) : δ.apply (M · 0 0)
+    = 0 := by
   induction n generalizing M with
   | zero =>
     have zero p : M p 0 0 = 0 := Classical.byContradiction fun pivot => dependent p <|
@@ -102,7 +104,8 @@ private theorem corner {M : W → Mat K} (regular : ∀ i j, δ.Regular (M · i 
       (fun i j => (δ.mul pivot (cleared i j).1).1)
       (fun p independent => by
         obtain ⟨_, _, seen⟩ := independent.exists_ne_zero n.succ_pos
-        refine dependent p (.of_eliminated (p := n + 1) (fun c relation => independent c fun q _ => ?_)
+        refine dependent p
+          (.of_eliminated (p := n + 1) (fun c relation => independent c fun q _ => ?_)
           trivial fun zero => seen (by simp only [zero, Semiring.zero_mul]))
         rw [← Semiring.mul_zero (M p (n + 1) (n + 1)), ← relation q trivial, mul_sum]
         exact sum_congr fun _ _ => by clear ih diagonal off cleared regular; grind)
@@ -128,7 +131,8 @@ theorem linearised_rank {α β : Type} (M : W → α → β → K) (regular : �
   let rows : Nat → α | 0 => p | i + 1 => row i
   let columns : Nat → β | 0 => q | j + 1 => column j
   refine δ.corner (n := n) (M := fun w' i j => M w' (rows i) (columns j)) (fun _ _ => regular ..)
-    (fun w' independent => Nat.not_succ_le_self n <| (rank w').bound (D := fun _ => True) (a := rows)
+    (fun w' independent => Nat.not_succ_le_self n <|
+      (rank w').bound (D := fun _ => True) (a := rows)
       fun c relation => independent c fun j _ => relation (columns j) trivial) ?_
   rintro (_ | i) hi (_ | j) hj <;> simp [rows, columns, left, right]
   exact diagonal i hi j hj

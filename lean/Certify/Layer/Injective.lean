@@ -20,7 +20,8 @@ theorem realise_layer (w : Weights K) (x : Vec K) (o : Nat) :
 theorem IndependentRows.transpose {m : Mat K} (h : IndependentRows n n fun j i => m i j) :
     IndependentRows n n m := by
   refine fun c relation p hp => Classical.byContradiction fun pivot => ?_
-  have := IndependentOn.le_length (points := (List.range n).erase p) (k := n) (f := fun j i => m i j)
+  have := IndependentOn.le_length (points := (List.range n).erase p) (k := n) (f := fun j i =>
+    m i j)
     fun d vanishes => h d fun i hi => by
       have others i (hi : i < n) (ne : i ≠ p) :=
         vanishes i ((List.mem_erase_of_ne ne).2 (List.mem_range.2 hi))
@@ -37,7 +38,8 @@ theorem IndependentRows.transpose {m : Mat K} (h : IndependentRows n n fun j i =
   rw [List.length_erase_of_mem (List.mem_range.2 hp), List.length_range] at this
   omega
 
-theorem DualBasis.pick {l : Mat K} {X : Nat → Vec K} (dual : DualBasis a n l X) {k : Nat} (hk : k < a)
+theorem DualBasis.pick {l : Mat K} {X : Nat → Vec K} (dual : DualBasis a n l X) {k : Nat}
+    (hk : k < a)
     (f g : Vec K) : sum a (fun i => f i * mulVec n l (X k) i * g i) = f k * g k := by
   rw [sum_single hk fun i hi _ => by rw [dual k i hi]; grind [unit], dual k k hk]
   grind [unit]
@@ -46,8 +48,10 @@ theorem DualBasis.pick {l : Mat K} {X : Nat → Vec K} (dual : DualBasis a n l X
 theorem DualBasis.independentRows {l m : Mat K} {X : Nat → Vec K} (dual : DualBasis a n l X)
     (kernel : ∀ z, (∀ j, j < a → mulVec n m z j = 0) → ∀ i, i < a → mulVec n l z i = 0) :
     IndependentRows a n m := by
-  have square : IndependentRows a a fun j k => mulVec n m (X k) j := .transpose fun c relation i hi =>
-    (dual.combination c hi).symm.trans (kernel _ (fun j hj => (mulVec_sum ..).trans (relation j hj)) i hi)
+  have square : IndependentRows a a fun j k => mulVec n m (X k) j :=
+    .transpose fun c relation i hi =>
+    (dual.combination c hi).symm.trans
+      (kernel _ (fun j hj => (mulVec_sum ..).trans (relation j hj)) i hi)
   refine fun c relation => square c fun k _ => ?_
   simp only [mulVec, mul_sum, ← Semiring.mul_assoc]
   rw [sum_comm]
@@ -100,14 +104,16 @@ theorem Separated.sameForms (separated : Separated (layer n a b (r + 2)) w)
     ∃ (target : Nat → Nat) (μ : Vec K), IsPermutation a target
       ∧ ∀ k, k < a → μ k ≠ 0 ∧ ∀ x, mulVec n (w 0) x k = μ k * mulVec n (w' 0) x (target k) := by
   obtain ⟨X, dualX⟩ : ∃ X, DualBasis a n (w 0) X := active.first.dualBasis
-  have column k (hk : k < a) : ∃ o, o < b ∧ w 1 o k ≠ 0 := active.column 1 (by simp) Nat.one_pos k hk
+  have column k (hk : k < a) : ∃ o, o < b ∧ w 1 o k ≠ 0 :=
+    active.column 1 (by simp) Nat.one_pos k hk
   have once o (ho : o < b) := polarise (r := r + 1) fun x =>
     (realise_layer ..).symm.trans ((same x o ho).trans (realise_layer ..))
   have kernel z (unseen : ∀ j, j < a → mulVec n (w' 0) z j = 0) k (hk : k < a) :
       mulVec n (w 0) z k = 0 := by
     obtain ⟨o, ho, nonzero⟩ := column k hk
     have := once o ho z (X k)
-    rw [sum_single hk fun i hi ne => by simp [dualX k i hi, unit, ne, Semiring.pow_succ, Semiring.mul_zero],
+    rw [sum_single hk fun i hi ne => by
+      simp [dualX k i hi, unit, ne, Semiring.pow_succ, Semiring.mul_zero],
       sum_eq_zero fun j hj => by rw [unseen j hj]; grind, dualX k k hk] at this
     simp only [unit, if_true, Semiring.one_pow, Semiring.mul_one] at this
     exact (Field.of_mul_eq_zero this).resolve_left nonzero
@@ -134,7 +140,8 @@ theorem Separated.sameForms (separated : Separated (layer n a b (r + 2)) w)
     cases r with
     | zero =>
       simp only [Semiring.pow_zero] at at_k own cross
-      exact (separated_cons.1 separated).1 rfl k' hk' k order ⟨y k * q, -(y k' * p), .inl (by grind),
+      exact (separated_cons.1 separated).1 rfl k' hk' k order ⟨y k * q, -(y k' * p),
+        .inl (by grind),
         fun o (ho : o < b) => by have := at_k ho; have := cross ho; grind⟩
     | succ r =>
       obtain ⟨o', ho', _⟩ := column k hk
@@ -148,10 +155,12 @@ theorem Separated.sameForms (separated : Separated (layer n a b (r + 2)) w)
       have hk : k < a := Classical.byContradiction fun outside => none ⟨0, (absurd · outside)⟩
       have := dualY.expand (kernel · · k hk) (X k)
       rw [dualX k k hk, sum_eq_zero fun j hj => by
-        rw [Classical.not_not.1 fun seen => none ⟨j, fun _ => ⟨hj, seen⟩⟩, Semiring.mul_zero]] at this
+        rw [Classical.not_not.1 fun seen => none ⟨j, fun _ => ⟨hj, seen⟩⟩,
+          Semiring.mul_zero]] at this
       exact Field.zero_ne_one (this.symm.trans (if_pos rfl))
   obtain ⟨target, meets⟩ := Classical.axiomOfChoice meets
-  have only {k k'} (hk : k < a) (hk' : k' < a) (seen : mulVec n (w 0) (Y (target k)) k' ≠ 0) : k = k' :=
+  have only {k k'} (hk : k < a) (hk' : k' < a) (seen : mulVec n (w 0) (Y (target k)) k' ≠ 0) :
+    k = k' :=
     Nat.le_antisymm (Nat.not_lt.1 fun lt => unique (meets k hk).1 lt hk seen (meets k hk).2)
       (Nat.not_lt.1 fun lt => unique (meets k hk).1 lt hk' (meets k hk).2 seen)
   have permutes : IsPermutation a target :=
@@ -173,7 +182,8 @@ theorem Separated.identifiable (separated : Separated (layer n a b r) w)
   obtain ⟨X, dual⟩ : ∃ X, DualBasis a n (w 0) X := active.first.dualBasis
   obtain ⟨source, inverse⟩ := Classical.axiomOfChoice (r := fun j k => j < a → k < a ∧ target k = j)
     fun j => if hj : j < a then (permutes.surjective hj).imp fun _ h _ => h else ⟨0, (absurd · hj)⟩
-  have rows j (hj : j < a) x : mulVec n (w' 0) x j = (μ (source j))⁻¹ * mulVec n (w 0) x (source j) := by
+  have rows j (hj : j < a) x :
+    mulVec n (w' 0) x j = (μ (source j))⁻¹ * mulVec n (w 0) x (source j) := by
     obtain ⟨nonzero, row⟩ := forms _ (inverse j hj).1
     rw [row, (inverse j hj).2]
     grind
@@ -182,10 +192,12 @@ theorem Separated.identifiable (separated : Separated (layer n a b r) w)
   have injective i (hi : i < a) j (hj : j < a) (same : source i = source j) : i = j := by
     rw [← (inverse i hi).2, same, (inverse j hj).2]
   refine ⟨.ofLayer ⟨fun j hj => (inverse j hj).1, injective⟩ _ nonzero,
-    sameWeights_cons.2 ⟨fun j hj i hi => ?_, fun t ht o (ho : o < Architecture.width _ _) j hj => ?_⟩⟩
+    sameWeights_cons.2 ⟨fun j hj i hi => ?_, fun t ht o (ho : o < Architecture.width _ _) j hj =>
+      ?_⟩⟩
   · have := rows j hj (unit i)
     simp only [mulVec_unit hi] at this
-    simp [Symmetry.act, Symmetry.ofLayer, this, Semiring.one_pow, Field.div_eq_mul_inv, Field.inv_one,
+    simp [Symmetry.act, Symmetry.ofLayer, this, Semiring.one_pow, Field.div_eq_mul_inv,
+      Field.inv_one,
       Semiring.mul_one]
   · obtain rfl : t = 0 := by simpa using ht
     have hj : j < a := hj
@@ -203,7 +215,8 @@ theorem Separated.identifiable (separated : Separated (layer n a b r) w)
     have power := pow_ne_zero_of_ne_zero (nonzero j hj) (r + 2)
     show 1 * w 1 o (source j) / (μ (source j))⁻¹ ^ (r + 2) = w' 1 o j
     generalize (μ (source j))⁻¹ ^ (r + 2) = P at this power
-    rw [this, Semiring.one_mul, Field.div_eq_mul_inv, Semiring.mul_assoc, Field.mul_inv_cancel power,
+    rw [this, Semiring.one_mul, Field.div_eq_mul_inv, Semiring.mul_assoc,
+      Field.mul_inv_cancel power,
       Semiring.mul_one]
 
 end Certify

@@ -27,8 +27,10 @@ theorem exists_invertible (each : ∀ i, i < a → ∃ e, Contraction δ n a 2 e
 /-- The motion of the `l_i` within their span. -/
 theorem exists_turn (dual : DualBasis a n (w 0) X) {A : Weights K → Vec K}
     (hA : Contraction δ n a 2 A) (invertible : ∀ i, i < a → A w i ≠ 0)
-    (apart : ∀ k, k < a → ∀ j, j < k → ∃ B, Contraction δ n a 2 B ∧ A w j * B w k - B w j * A w k ≠ 0) :
-    ∃ turn : Mat K, (∀ j, turn j j = 0) ∧ ∀ j, j < a → ∀ k, k < a → j ≠ k → ∀ e, Contraction δ n a 2 e →
+    (apart : ∀ k, k < a → ∀ j, j < k → ∃ B, Contraction δ n a 2 B
+    ∧ A w j * B w k - B w j * A w k ≠ 0) :
+    ∃ turn : Mat K, (∀ j, turn j j = 0) ∧ ∀ j, j < a → ∀ k, k < a → j ≠ k
+    → ∀ e, Contraction δ n a 2 e →
       δ.total a (contract n (contract n e (X j)) (X k)) = turn j k * e w j + turn k j * e w k := by
   have pair (p : Nat × Nat) : ∃ c : K × K, p.1 < p.2 → p.2 < a → ∀ e, Contraction δ n a 2 e →
       δ.total a (contract n (contract n e (X p.1)) (X p.2)) = c.1 * e w p.1 + c.2 * e w p.2 := by
@@ -39,7 +41,8 @@ theorem exists_turn (dual : DualBasis a n (w 0) X) {A : Weights K → Vec K}
       simp only [triple] at equation
       generalize δ.total a (contract n (contract n A (X j)) (X k)) = p,
         δ.total a (contract n (contract n B (X j)) (X k)) = q at equation
-      obtain ⟨d, inverse⟩ : ∃ d, (A w j * B w k - B w j * A w k) * d = 1 := ⟨_, Field.mul_inv_cancel minor⟩
+      obtain ⟨d, inverse⟩ : ∃ d, (A w j * B w k - B w j * A w k) * d = 1 :=
+        ⟨_, Field.mul_inv_cancel minor⟩
       exact ⟨((p * B w k - q * A w k) * d, (q * A w j - p * B w j) * d), fun _ _ e he => by
         have := equation e he; clear equation apart invertible; grind⟩
     · exact ⟨(0, 0), by omega⟩
@@ -65,7 +68,8 @@ theorem exists_drift (dual : DualBasis a n (w 0) X) {basis : Nat → Weights K �
       (fun l => if l < a then X l else z x) fun t _ => ?_]
     · simp only [sum, Nat.lt_irrefl, if_false, Semiring.one_mul]
       exact congrArg (· + _) (sum_congr fun l hl => by simp only [hl, if_true])
-    · rw [sum, sum_congr (g := fun l => mulVec n (w 0) x l * X l t) fun l hl => by simp only [hl, if_true]]
+    · rw [sum, sum_congr (g := fun l => mulVec n (w 0) x l * X l t) fun l hl => by
+        simp only [hl, if_true]]
       simp only [Nat.lt_irrefl, if_false, z]
       grind
   refine ⟨fun j t => δ.total a (contract n (basis j) (unit t))
@@ -77,7 +81,8 @@ theorem exists_drift (dual : DualBasis a n (w 0) X) {basis : Nat → Weights K �
     fun i hi => by rw [mulVec_add_mul, dual.combination _ hi]; grind
   have parts := δ.combination (n := a) (e w) (fun j => contractions j (z x)) fun _ => rfl
   have whole := δ.add_mul (H := fun p => sum a (contract n
-      (fun p i => e p i + -1 * sum a fun j => e w j * basis j p i) (z x) 1 p)) (-1) (he (z x)) parts.1
+      (fun p i => e p i + -1 * sum a fun j => e w j * basis j p i) (z x) 1 p)) (-1)
+        (he (z x)) parts.1
     fun p => by
       unfold contract
       simp only [Semiring.right_distrib, sum_add, Semiring.mul_assoc, sum_mul, mul_sum]
@@ -122,7 +127,8 @@ theorem exists_motion (dual : DualBasis a n (w 0) X) {turn drift : Mat K}
         = mulVec n (w 0) x j * δ.total a (contract n e (X j) 2) + e w j * mulVec n m x j
           + sum a fun k => turn k j * e w k * mulVec n (w 0) x k := by
     rw [drifts _ (he.once _), motion, sum_congr (g := fun k =>
-      (mulVec n (w 0) x j * δ.total a (contract n e (X j) 2) + e w j * mulVec n drift x j) * unit j k
+      (mulVec n (w 0) x j * δ.total a (contract n e (X j) 2) + e w j * mulVec n drift x j) * unit j
+        k
         + e w j * (turn j k * mulVec n (w 0) x k) + turn k j * e w k * mulVec n (w 0) x k)
       fun k hk => ?_, sum_add, sum_add, sum_mul_unit hj, ← mul_sum]
     · simp only [Semiring.left_distrib, Semiring.add_assoc]

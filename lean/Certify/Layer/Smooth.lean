@@ -29,7 +29,8 @@ theorem Separated.spansTangents (separated : Separated (layer n a b r) w)
   obtain ⟨δ, derivation⟩ := tangent.derivation
   simp only [realise_layer] at derivation
   obtain ⟨X, dual⟩ : ∃ X, DualBasis a n (w 0) X := active.first.dualBasis
-  have column k (hk : k < a) : ∃ o, o < b ∧ w 1 o k ≠ 0 := active.column 1 (by simp) Nat.one_pos k hk
+  have column k (hk : k < a) : ∃ o, o < b ∧ w 1 o k ≠ 0 :=
+    active.column 1 (by simp) Nat.one_pos k hk
   have output {o} (ho : o < b) : Contraction δ n a (r + 2) (· 1 o) := (derivation · o ho |>.1)
   have slice {o} (ho : o < b) j := Contraction.many (s := 2) (Nat.add_comm .. ▸ output ho) (X j)
   have own o {j} (hj : j < a) : contract n (· 1 o) (X j) r w j = w 1 o j := by
@@ -65,7 +66,8 @@ theorem Separated.spansTangents (separated : Separated (layer n a b r) w)
   rw [mulVec, mulVec, ← sum_add]
   refine sum_congr fun j _ => ?_
   simp only [show r + 2 - 1 = r + 1 from rfl]
-  generalize mulVec n (w 0) x j ^ (r + 2) = Y, mulVec n (w 0) x j ^ (r + 1) = Z, ((r + 2 : Nat) : K) = c
+  generalize mulVec n (w 0) x j ^ (r + 2) = Y, mulVec n (w 0) x j ^ (r + 1) = Z,
+    ((r + 2 : Nat) : K) = c
   clear derivation turns slice output own invertible leibniz drifts
   grind
 

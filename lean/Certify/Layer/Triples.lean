@@ -15,7 +15,8 @@ theorem separated_layer : Separated (layer n a b r) w
   separated_cons.trans (and_iff_left separated_nil)
 
 /-- Independent columns are not parallel. -/
-theorem IndependentRows.not_parallel {m : Mat K} (h : IndependentRows a b fun j i => m i j) {j k : Nat}
+theorem IndependentRows.not_parallel {m : Mat K} (h : IndependentRows a b fun j i => m i j)
+    {j k : Nat}
     (hk : k < a) (order : j < k) : ¬ ParallelColumns b m j k := by
   rintro ⟨p, q, nontrivial, relation⟩
   have zero := h (fun l => (0 + p * unit j l) + q * unit k l) fun i hi => by
@@ -50,7 +51,8 @@ theorem exists_ramified (positive : 0 < b) (narrow : b < a) (le : a ≤ n) :
         grind [repeatedColumn, unit]
     · obtain rfl : t = 1 := by simp at ht; omega
       exact ⟨if j < b then j else 0, show _ < b by grind, by grind [repeatedColumn, unit]⟩
-  exact ⟨_, full, fun good => separated_layer.1 (good.separated (full.active (layer_nonIncreasing le)))
+  exact ⟨_, full, fun good =>
+    separated_layer.1 (good.separated (full.active (layer_nonIncreasing le)))
     rfl b narrow 0 positive ⟨1, -1, by grind, by grind [repeatedColumn]⟩⟩
 
 variable [IsCharP K 0]
@@ -60,7 +62,7 @@ theorem Separated.unramified (separated : Separated (layer n a b r) w)
     (active : Active (layer n a b r) w) (hr : 2 ≤ r) : Good (layer n a b r) w :=
   separated.good active (layer_nonlinear hr)
 
-/-- The sum map of a triple is injective and unramified everywhere exactly when `r ≥ 3` or `a = b`. -/
+/-- The sum map of a triple is injective and unramified exactly when `r ≥ 3` or `a = b`. -/
 theorem injectiveAndUnramified_iff (h : 0 < b ∧ b ≤ a ∧ 2 ≤ r) :
     InjectiveAndUnramified K a b r ↔ 3 ≤ r ∨ a = b := by
   obtain ⟨positive, narrow, hr⟩ := h

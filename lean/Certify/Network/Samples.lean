@@ -32,7 +32,8 @@ theorem IsForm.of_samples {K α : Type} [Field K] [IsCharP K 0] (S : (α → K) 
     (positive : A.Positive) (ho : o < A.outputs)
     (known : ∀ p, (p, o) ∈ samples A → S (F · fun j => (p j : K))) (x : Vec K) : S (F · x) := by
   let at_ (p : Vec Nat) : Vec K := fun j => (p j : K)
-  suffices ∀ (points : List (Vec Nat)) (F : α → Vec K → K), (∀ a, IsForm A.inputs A.totalDegree (F a)) →
+  suffices ∀ (points : List (Vec Nat)) (F : α → Vec K → K),
+    (∀ a, IsForm A.inputs A.totalDegree (F a)) →
       (∀ p, (p, o) ∈ samples A → S (F · (at_ p))) →
       (∀ p, (p, o) ∈ samples A → p ∉ points → ∀ a, F a (at_ p) = 0) → S (F · x) from
     this _ F forms known fun p mem outside => absurd (mem_samples.1 mem).2 outside
@@ -54,7 +55,8 @@ theorem IsForm.of_samples {K α : Type} [Field K] [IsCharP K 0] (S : (α → K) 
           by_cases same : p = q
           · rw [same]; grind
           · simp only [this (by simp [same, outside])]; grind
-      refine cast (congrArg S (funext fun a => ?_)) (closed _ _ (F b x / F b (at_ q)) cleared (known q sample))
+      refine cast (congrArg S (funext fun a => ?_))
+        (closed _ _ (F b x / F b (at_ q)) cleared (known q sample))
       clear ih vanishes known closed cleared
       grind
     · refine ih F forms known fun p mem outside a => ?_

@@ -88,7 +88,8 @@ theorem Starts.add (hf : Starts a f) (hg : Starts b g) : Starts (add a b) fun τ
     obtain ⟨_, hg, right⟩ := hg
     exact ⟨_, ih hf hg, fun τ => by simp only [left, right, embed_add]; grind⟩
 
-theorem Starts.scale (c : Rat) (hf : Starts a f) : Starts (a.map (c * ·)) fun τ => embed c * f τ := by
+theorem Starts.scale (c : Rat) (hf : Starts a f) :
+    Starts (a.map (c * ·)) fun τ => embed c * f τ := by
   induction a generalizing f with
   | nil => exact (Univariate.const _).mul hf
   | cons d a ih =>
@@ -109,7 +110,8 @@ theorem Starts.mul (hf : Starts a f) (hg : Starts b g) : Starts (mul a b) fun τ
 end Jet
 
 /-- The coefficient of `τ ^ (m + 1)` in Φ along the arc, if below it there is only `Φ(w)`. -/
-def leadingTerm (A : Architecture) (w : Weights Rat) (arc : List (Weights Rat)) (m : Nat) (x : Vec Nat)
+def leadingTerm (A : Architecture) (w : Weights Rat) (arc : List (Weights Rat)) (m : Nat)
+    (x : Vec Nat)
     (o : Nat) : Option Rat :=
   match (realise (R := Jet (m + 2)) A (fun t i j => Jet.of (m + 2) (arc.map (· t i j)))
       (fun j => Jet.of (m + 2) [x j]) o : List Rat) with
@@ -118,7 +120,8 @@ def leadingTerm (A : Architecture) (w : Weights Rat) (arc : List (Weights Rat)) 
 
 variable [IsCharP K 0] {w : Weights Rat} {arc : List (Weights Rat)} {m : Nat}
 
-theorem leadingTerm_sound {x : Vec Nat} {o : Nat} {c : Rat} (h : leadingTerm A w arc m x o = some c) :
+theorem leadingTerm_sound {x : Vec Nat} {o : Nat} {c : Rat} (h : leadingTerm A w arc m x o
+    = some c) :
     Expands m (fun τ => realise A (arcAt τ (arc.map (embedWeights K))) (fun j => (x j : K)) o)
       ⟨realise A (embedWeights K w) (fun j => (x j : K)) o, embed c⟩ := by
   have closed : Arithmetic fun (f : K → K) (a : Jet (m + 2)) => Jet.Starts a f :=
@@ -148,9 +151,11 @@ theorem contact_of_samples (w : Weights Rat) (arc : List (Weights Rat)) (m : Nat
     Contact A (embedWeights K w) (arc.map (embedWeights K)) (m + 1) := by
   intro x o ho
   have form w := (realise_differential_isForm (K := K) A w w o).1
-  obtain ⟨q, hq, same⟩ := IsForm.of_samples (fun f => ∃ q, Univariate q ∧ ∀ τ, f τ = τ ^ (m + 1) * q τ)
+  obtain ⟨q, hq, same⟩ :=
+    IsForm.of_samples (fun f => ∃ q, Univariate q ∧ ∀ τ, f τ = τ ^ (m + 1) * q τ)
     ⟨_, .const 0, by grind⟩ (fun _ _ c ⟨_, hp, f⟩ ⟨_, hq, g⟩ => ⟨_, hp.add_mul c hq, by grind⟩)
-    (fun τ => (form (arcAt τ (arc.map (embedWeights K)))).add ((form (embedWeights K w)).scale (-1))) h.1 ho
+    (fun τ => (form (arcAt τ (arc.map (embedWeights K)))).add
+      ((form (embedWeights K w)).scale (-1))) h.1 ho
     (fun p mem => by
       obtain ⟨c, found⟩ := Option.isSome_iff_exists.1 (List.all_eq_true.1 h.2 _ mem)
       obtain ⟨q, hq, expansion⟩ := leadingTerm_sound (K := K) found

@@ -11,12 +11,14 @@ attribute [local instance] Semiring.natCast Ring.intCast
 variable {K : Type} [Field K] {A : Architecture} {w : Fractions} {t : Nat}
 
 /-- The numerators of matrix `t`, transposed if it is tall, as every matrix of a network. -/
-noncomputable def Minor.rowsOf (A : Architecture) (w : Fractions) (t : Nat) : Weights Int := fun _ =>
+noncomputable def Minor.rowsOf (A : Architecture) (w : Fractions) (t : Nat) : Weights Int :=
+  fun _ =>
   bif Nat.ble (A.width (t + 1)) (A.width t) then weightsOf w.numerators t
   else fun j i => weightsOf w.numerators t i j
 
 /-- The matrices that `layers` lists have maximal rank. -/
-def MaximalRanks (K : Type) [Field K] (A : Architecture) (w : Fractions) (layers : List Nat) : Prop :=
+def MaximalRanks (K : Type) [Field K] (A : Architecture) (w : Fractions) (layers : List Nat) :
+    Prop :=
   ∀ t ∈ layers, MaximalRank (A.width (t + 1)) (A.width t) (w.toWeights K t)
 
 theorem MaximalRanks.nil (K : Type) [Field K] (A : Architecture) (w : Fractions) :
@@ -46,14 +48,16 @@ theorem Minor.independentRows {M : Minor} {columns : Nat} (checked : M.Checked M
     fun i hi => ?_, sum_comm]
   · exact sum_eq_zero fun j hj => by rw [← sum_mul, relation j hj, Semiring.zero_mul]
   simp only [shape, moves, differential_eq_tangent, tangent, mulVec_zero]
-  rw [mulVec, sum_eq_zero fun k _ => by simp [Direction.toWeights, zero_mulVec, Semiring.add_zero, Semiring.mul_zero],
+  rw [mulVec, sum_eq_zero fun k _ => by
+    simp [Direction.toWeights, zero_mulVec, Semiring.add_zero, Semiring.mul_zero],
     mulVec, sum_single hi fun k _ ne => by simp [Direction.toWeights, ne, Semiring.zero_mul]]
   simp only [Direction.toWeights, and_self, if_true, Semiring.pow_one, Semiring.one_mul,
     AddCommMonoid.zero_add, mulVec, mul_sum, Weights.cast]
   exact sum_congr fun j _ => by generalize (M.weights 0 i j : K) = a; clear relation; grind
 
 /-- A checked minor of matrix `t` shows that it has maximal rank. -/
-theorem MaximalRanks.cons {layers : List Nat} (others : MaximalRanks K A w layers) (t : Nat) (M : Minor)
+theorem MaximalRanks.cons {layers : List Nat} (others : MaximalRanks K A w layers) (t : Nat)
+    (M : Minor)
     (checked : M.Checked M.size) (weights : M.weights = Minor.rowsOf A w t)
     (moves : M.direction = (.weight 1 0 ·))
     (shape : M.architecture = layer (max (A.width (t + 1)) (A.width t)) M.size 1 1)
@@ -97,7 +101,8 @@ theorem not_full_of_relation {w : Weights Rat} (t : Nat) (c : List Rat)
   have dependent {rows columns} {m : Mat Rat} (nonzero : ∃ i, i < rows ∧ c.getD i 0 ≠ 0)
       (relation : ∀ j, j < columns → sum rows (fun i => c.getD i 0 * m i j) = 0) :
       ¬ IndependentRows rows columns fun i j => (embed (m i j) : K) := fun independent =>
-    nonzero.elim fun i ⟨hi, nonzero⟩ => embed_ne_zero nonzero <| independent (fun i => embed (c.getD i 0))
+    nonzero.elim fun i ⟨hi, nonzero⟩ => embed_ne_zero nonzero <|
+      independent (fun i => embed (c.getD i 0))
       (fun j hj => by simp only [← embed_mul, ← embed_sum, relation j hj, embed_zero]) i hi
   simp only [checkRelation, Bool.and_eq_true, decide_eq_true_eq] at h
   refine fun full => absurd (full.rank t h.1) ?_

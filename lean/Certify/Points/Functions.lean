@@ -25,7 +25,8 @@ theorem inDegeneracyLocus_of_not_full {w : Weights K} (degenerate : ¬ Full A w)
 
 /-- Without a hidden layer, the function is the matrix. -/
 theorem identifiable_of_linear {n o : Nat} (w : Weights K) : Identifiable ⟨n, [], o⟩ w := by
-  refine fun w' same => ⟨⟨fun _ _ => 1, fun _ i => i, by grind, fun _ _ => ⟨fun _ h => h, fun _ _ _ _ h => h⟩,
+  refine fun w' same =>
+    ⟨⟨fun _ _ => 1, fun _ i => i, by grind, fun _ _ => ⟨fun _ h => h, fun _ _ _ _ h => h⟩,
     fun _ _ => ⟨rfl, rfl⟩, fun _ _ => ⟨rfl, rfl⟩⟩, fun t ht i hi j hj => ?_⟩
   obtain rfl : t = 0 := by simpa using ht
   have := same (unit j) i hi
@@ -37,7 +38,8 @@ variable [IsCharP K 0] {w w' : Weights Rat}
 
 /-- One input shows that two functions differ. -/
 theorem not_sameMap_of_input (x : List Nat) (o : Nat) (h : o < A.outputs
-    ∧ (Unreduced.run A w w (x.getD · 0) o).value.toRat ≠ (Unreduced.run B w' w' (x.getD · 0) o).value.toRat) :
+    ∧ (Unreduced.run A w w (x.getD · 0) o).value.toRat ≠
+    (Unreduced.run B w' w' (x.getD · 0) o).value.toRat) :
     ¬ SameMap A B (embedWeights K w) (embedWeights K w') := fun same =>
   h.2 <| embed_injective (K := K) <| by
     simp only [Unreduced.run_eq, ← realise_embed, same _ o h.1]

@@ -1,15 +1,17 @@
 import Certify.Algebra.Span
+import Certify.Kernel.Counts
 import Certify.Notions.Points
 import Certify.Rational.Layers
 /-! # The orbit and the kernel at any rational parameter
 
 A parameter is good exactly when the two have the same dimension. Directions are independent if
-they are so on a few listed weights, and they lie in the kernel if their images vanish on the samples.
+they are so on a few listed weights, and they lie in the kernel if their images vanish on the
+samples.
 -/
 namespace Certify
 open Lean.Grind
 attribute [local instance] Semiring.natCast
-variable {K : Type} [Field K] {A : Architecture} {k l : Nat}
+variable {K : Type} [Field K] {A : Architecture} {k : Nat}
 
 /-- A weight `(t, i, j)`. -/
 abbrev Coordinate := Nat × Nat × Nat
@@ -23,7 +25,8 @@ def rescaling (A : Architecture) (w : Weights Rat) (p : Nat × Nat) : Weights Ra
   if (t + 1, i) = p then w t i j else if (t, j) = p then -(A.degree t : Rat) * w t i j else 0
 
 /-- The `k` directions are independent on `pivots`, which are weights of the network. -/
-def checkFree (A : Architecture) (pivots : List Coordinate) (k : Nat) (v : List (Weights Rat)) : Bool :=
+def checkFree (A : Architecture) (pivots : List Coordinate) (k : Nat) (v : List (Weights Rat)) :
+    Bool :=
   v.length == k && pivots.all (fun (t, i, j) => t < A.depth && i < A.width (t + 1) && j < A.width t)
     && checkIndependent pivots k fun l (t, i, j) => v.getD l (fun _ _ _ => 0) t i j
 
@@ -39,7 +42,8 @@ def checkOrbit (A : Architecture) (w : Weights Rat) (neurons : List (Nat × Nat)
     && (List.range A.hidden.length).all fun t => (List.range (A.width (t + 1))).all fun i =>
       neurons.contains (t + 1, i) || A.coordinates.all fun p =>
         rescaling A w (t + 1, i) p.1 p.2.1 p.2.2 == sum k fun l =>
-          ((others.lookup (t + 1, i)).getD []).getD l 0 * rescaling A w (neurons.getD l (0, 0)) p.1 p.2.1 p.2.2
+          ((others.lookup (t + 1, i)).getD []).getD l 0 * rescaling A w
+            (neurons.getD l (0, 0)) p.1 p.2.1 p.2.2
 
 /-- The rescalings of `neurons` and the `extra` directions are `k` independent kernel vectors. -/
 def checkKernel (A : Architecture) (w : Weights Rat) (neurons : List (Nat × Nat))
@@ -47,59 +51,6 @@ def checkKernel (A : Architecture) (w : Weights Rat) (neurons : List (Nat × Nat
   decide A.Positive && checkHidden A neurons
     && checkFree A pivots k (neurons.map (rescaling A w) ++ extra)
     && extra.all fun v => (samples A).all fun (x, o) => (Unreduced.run A w v x o).slope.toRat == 0
-
-theorem DirectionsAtLeast.mono {S T : Weights K → Prop} (h : DirectionsAtLeast A S k)
-    (inside : ∀ v, S v → T v) (le : l ≤ k) : DirectionsAtLeast A T l := by
-  obtain ⟨v, each, free⟩ := h
-  obtain ⟨extra, rfl⟩ := Nat.exists_eq_add_of_le le
-  refine ⟨v, fun j hj => inside _ (each j (by omega)), fun c zero j hj => ?_⟩
-  simpa [hj] using free (fun j => if j < l then c j else 0) (fun t ht i hi j hj => by
-    rw [combine, sum_append, sum_eq_zero (n := extra) (by grind), Semiring.add_zero]
-    exact Eq.trans (sum_congr (by grind)) (zero t ht i hi j hj)) j (by omega)
-
-/-- If the rank leaves no room beyond the orbit, the parameter is good. -/
-theorem DirectionsAtLeast.good {w : Weights K} (orbit : DirectionsAtLeast A (TangentToOrbit A w) k)
-    (rank : RankAtLeast A w l) (count : A.weightCount ≤ l + k) : Good A w := by
-  refine fun v => ⟨fun kernel => Classical.byContradiction fun outside => ?_, TangentToOrbit.inKernel⟩
-  obtain ⟨u, tangent, free⟩ := orbit
-  suffices Free A (k + 1) fun j => if j < k then u j else v by
-    have := rank_add_kernel_le rank ⟨_, fun j _ => by
-      split
-      · exact (tangent j ‹_›).inKernel
-      · exact kernel, this⟩
-    omega
-  intro c relation
-  have zero t (ht : t < A.depth) i (hi : i < A.width (t + 1)) j (hj : j < A.width t) :
-      combine k c u t i j + c k * v t i j = 0 := by
-    refine Eq.trans ?_ (relation t ht i hi j hj)
-    simp only [combine, sum, Nat.lt_irrefl, if_false]
-    exact congrArg (· + _) (sum_congr fun l hl => by rw [if_pos hl])
-  have last : c k = 0 := Classical.byContradiction fun pivot => outside <| by
-    obtain ⟨s, input, output, same⟩ : TangentToOrbit A w (combine k c u) := by
-      clear zero free count pivot relation
-      induction k with
-      | zero => exact ⟨fun _ _ => 0, fun _ => rfl, fun _ => rfl, fun _ _ _ _ _ _ => by
-          simp only [combine, sum, orbitDirection]; grind⟩
-      | succ k ih =>
-        obtain ⟨s, input, output, same⟩ := ih fun j hj => tangent j (by omega)
-        obtain ⟨s', input', output', same'⟩ := tangent k k.lt_succ_self
-        refine ⟨fun t i => s t i + c k * s' t i, by grind, by grind, fun t ht i hi j hj => ?_⟩
-        rw [combine, sum, ← combine, same t ht i hi j hj, same' t ht i hi j hj]
-        simp only [orbitDirection]
-        grind
-    refine ⟨fun t i => -s t i / c k, by grind, by grind, fun t ht i hi j hj => ?_⟩
-    have := zero t ht i hi j hj
-    rw [same t ht i hi j hj] at this
-    simp only [orbitDirection] at this ⊢
-    clear zero
-    grind
-  refine Nat.forall_lt_succ_right.2 ⟨free c fun t ht i hi j hj => ?_, last⟩
-  simpa only [last, Semiring.zero_mul, Semiring.add_zero] using zero t ht i hi j hj
-
-/-- If the kernel is larger than the orbit, the parameter is not good. -/
-theorem HasDirections.not_good {w : Weights K} (orbit : HasDirections A (TangentToOrbit A w) k)
-    (kernel : DirectionsAtLeast A (InKernel A w) l) (larger : k < l) : ¬ Good A w :=
-  fun good => orbit.2 (kernel.mono (good · |>.1) larger)
 
 variable [IsCharP K 0] {w : Weights Rat} {neurons : List (Nat × Nat)} {pivots : List Coordinate}
 
@@ -120,7 +71,8 @@ theorem embed_rescaling (p : Nat × Nat) : embedWeights K (rescaling A w p)
   split
   · rw [if_neg (by grind)]; grind
   split
-  · rw [show -(A.degree t : Rat) = 0 - A.degree t by grind, embed_mul, embed_sub, embed_natCast, embed_zero]
+  · rw [show -(A.degree t : Rat) = 0 - A.degree t by
+      grind, embed_mul, embed_sub, embed_natCast, embed_zero]
     grind
   · rw [embed_zero]; grind
 
@@ -136,13 +88,15 @@ theorem checkKernel_sound (A : Architecture) (w : Weights Rat) (neurons : List (
     (extra : List (Weights Rat)) (pivots : List Coordinate) (k : Nat)
     (h : checkKernel A w neurons extra pivots k = true) :
     DirectionsAtLeast A (InKernel A (embedWeights K w)) k := by
-  simp only [checkKernel, Bool.and_eq_true, decide_eq_true_eq, List.all_eq_true, Prod.forall, beq_iff_eq,
+  simp only [checkKernel, Bool.and_eq_true, decide_eq_true_eq, List.all_eq_true, Prod.forall,
+    beq_iff_eq,
     Unreduced.run_eq] at h
   obtain ⟨⟨⟨positive, hidden⟩, free⟩, vanishes⟩ := h
   refine checkFree_sound free (List.forall_mem_append.2
     ⟨fun v mem => (checkHidden_sound hidden v mem).inKernel, fun v mem x o ho => ?_⟩)
   exact (realise_differential_isForm A _ _ o).2.eq_zero_of_samples positive ho (fun p sample => by
-    simp only [← embed_natCast (K := K), differential_embed, vanishes v mem p o sample, embed_zero]) x
+    simp only [← embed_natCast (K := K), differential_embed, vanishes v mem p o sample, embed_zero])
+      x
 
 /-- A basis that passes `checkOrbit` gives the dimension of the orbit. -/
 theorem checkOrbit_sound (A : Architecture) (w : Weights Rat) (neurons : List (Nat × Nat))
@@ -159,7 +113,9 @@ theorem checkOrbit_sound (A : Architecture) (w : Weights Rat) (neurons : List (N
   have closed {n} {v : Nat → Weights K} (c : Vec K) (each : ∀ l, l < n → Spanned (v l)) :
       Spanned (combine n c v) := by
     induction n with
-    | zero => exact ⟨fun _ => 0, fun _ _ _ _ _ _ => (sum_eq_zero fun _ _ => Semiring.zero_mul _).symm⟩
+    | zero =>
+      exact ⟨fun _ => 0, fun _ _ _ _ _ _ =>
+        (sum_eq_zero fun _ _ => Semiring.zero_mul _).symm⟩
     | succ n ih =>
       obtain ⟨a, earlier⟩ := ih fun l hl => each l (by omega)
       obtain ⟨b, last⟩ := each n n.lt_succ_self
@@ -194,10 +150,12 @@ theorem checkOrbit_sound (A : Architecture) (w : Weights Rat) (neurons : List (N
     simp only [combine, embed_rescaling, orbitDirection, mul_sum, ← sum_sub, sum_mul]
     clear h same generator closed spans tangent pick
     exact sum_congr fun _ _ => sum_congr (by grind)
-  have few : SpannedBy k fun (l : Fin (k + 1)) (p : { p // p ∈ A.coordinates }) => v l p.1.1 p.1.2.1 p.1.2.2 :=
+  have few : SpannedBy k fun (l : Fin (k + 1)) (p : { p // p ∈ A.coordinates }) =>
+    v l p.1.1 p.1.2.1 p.1.2.2 :=
     ⟨_, fun l => (spanned l).imp fun c same p => sameWeights_iff.1 same p.1 p.2⟩
   refine Nat.not_succ_le_self k (few.bound (D := fun _ => True) (a := Fin.ofNat _) fun c relation =>
-    larger c (sameWeights_iff.2 fun p mem => Eq.trans (sum_congr fun l hl => ?_) (relation ⟨p, mem⟩ trivial)))
+    larger c (sameWeights_iff.2 fun p mem =>
+      Eq.trans (sum_congr fun l hl => ?_) (relation ⟨p, mem⟩ trivial)))
   simp only [Fin.ofNat, Nat.mod_eq_of_lt hl]
 
 end Certify

@@ -13,7 +13,8 @@ variable {K : Type} [Field K] {A : Architecture} {w : Weights Rat} {points : Lis
   {rows : List (List Nat × Nat → Rat)}
 
 /-- Each row holds the values of a tangent vector at `Φ(w)`, at `points`: inputs with an output. -/
-def TangentRows (K : Type) [Field K] (A : Architecture) (w : Weights Rat) (points : List (List Nat × Nat))
+def TangentRows (K : Type) [Field K] (A : Architecture) (w : Weights Rat)
+    (points : List (List Nat × Nat))
     (rows : List (List Nat × Nat → Rat)) : Prop :=
   ∀ row ∈ rows, ∃ u, ZariskiTangent A (realise A (embedWeights K w)) u
     ∧ ∀ p ∈ points, p.2 < A.outputs → u (fun j => (p.1.getD j 0 : Nat)) p.2 = embed (row p)
@@ -32,7 +33,8 @@ theorem DimensionAtLeast.not_singular {k : Nat} (bound : DimensionAtLeast K A k)
   not_singular_of_filling h.1 (bound.mono h.2) w
 
 theorem TangentRows.differentials (h : TangentRows K A w points rows) (w' : Weights Rat)
-    (directions : List (Weights Rat)) (same : SameFunction A (embedWeights K w) (embedWeights K w')) :
+    (directions : List (Weights Rat))
+    (same : SameFunction A (embedWeights K w) (embedWeights K w')) :
     TangentRows K A w points
       (directions.map (fun v p => (Unreduced.run A w' v (p.1.getD · 0) p.2).slope.toRat) ++ rows) :=
   List.forall_mem_append.2 ⟨List.forall_mem_map.2 fun v _ =>
@@ -42,8 +44,10 @@ theorem TangentRows.differentials (h : TangentRows K A w points rows) (w' : Weig
 theorem TangentRows.arc (h : TangentRows K A w points rows) (arc : List (Weights Rat)) (m : Nat)
     (contact : Contact A (embedWeights K w) (arc.map (embedWeights K)) (m + 1))
     (defined : points.all fun p => (leadingTerm A w arc m (p.1.getD · 0) p.2).isSome) :
-    TangentRows K A w points ((fun p => (leadingTerm A w arc m (p.1.getD · 0) p.2).getD 0) :: rows) := by
-  have expands x o : ∃ s, o < A.outputs → Expands m (fun τ => realise A (arcAt τ (arc.map (embedWeights K))) x o)
+    TangentRows K A w points
+    ((fun p => (leadingTerm A w arc m (p.1.getD · 0) p.2).getD 0) :: rows) := by
+  have expands x o : ∃ s,
+    o < A.outputs → Expands m (fun τ => realise A (arcAt τ (arc.map (embedWeights K))) x o)
       ⟨realise A (embedWeights K w) x o, s⟩ := by
     refine if ho : o < A.outputs then ?_ else ⟨0, (absurd · ho)⟩
     obtain ⟨q, ⟨n, degree⟩, same⟩ := contact x o ho
@@ -53,7 +57,8 @@ theorem TangentRows.arc (h : TangentRows K A w points rows) (arc : List (Weights
   refine List.forall_mem_cons.2 ⟨⟨u, zariskiTangent_of_arc expands, fun p mem ho => ?_⟩, h⟩
   obtain ⟨c, found⟩ := Option.isSome_iff_exists.1 (List.all_eq_true.1 defined p mem)
   have closed := Expands.arithmetic (K := K) m
-  have := (closed.add (expands (fun j => ((p.1.getD j 0 : Nat) : K)) _ ho) (closed.mul (.const m (-1)) (leadingTerm_sound found))).slope_eq_zero
+  have := (closed.add (expands (fun j => ((p.1.getD j 0 : Nat) : K)) _ ho)
+    (closed.mul (.const m (-1)) (leadingTerm_sound found))).slope_eq_zero
     fun τ => by clear expands contact; grind
   simp only [Dual.slope_add, Dual.slope_mul, found, Option.getD_some] at this ⊢
   grind
@@ -67,11 +72,14 @@ theorem TangentRows.tangentsAtLeast (h : TangentRows K A w points rows) (k : Nat
   simp only [List.all_eq_true, decide_eq_true_eq] at outputs
   obtain ⟨u, hu⟩ := Classical.axiomOfChoice (r := fun j u => ∀ hj : j < rows.length,
       ZariskiTangent A (realise A (embedWeights K w)) u
-        ∧ ∀ p ∈ points, p.2 < A.outputs → u (fun j => (p.1.getD j 0 : Nat)) p.2 = embed (rows[j] p)) fun j =>
+        ∧ ∀ p ∈ points, p.2 < A.outputs → u (fun j => (p.1.getD j 0 : Nat)) p.2 = embed (rows[j] p))
+          fun j =>
     if hj : j < rows.length then (h _ (List.getElem_mem hj)).imp fun _ h _ => h
     else ⟨id, (absurd · hj)⟩
-  refine ⟨u, fun j hj => (hu j hj).1, fun c relation => checkIndependent_sound independent c fun p mem =>
-    Eq.trans (sum_congr fun j hj => ?_) (relation (fun j => (p.1.getD j 0 : Nat)) p.2 (outputs p mem))⟩
+  refine ⟨u, fun j hj => (hu j hj).1, fun c relation => checkIndependent_sound independent c
+    fun p mem =>
+    Eq.trans (sum_congr fun j hj => ?_)
+      (relation (fun j => (p.1.getD j 0 : Nat)) p.2 (outputs p mem))⟩
   rw [(hu j hj).2 p mem (outputs p mem), List.getElem_eq_getD fun _ => 0]
 
 end Certify

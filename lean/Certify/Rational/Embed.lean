@@ -22,7 +22,8 @@ theorem embed_pow (a : Rat) (r : Nat) : embed (a ^ r) = (embed a ^ r : K) := by
   | zero => rw [Rat.pow_zero, Semiring.pow_zero, embed_one]
   | succ r ih => rw [Rat.pow_succ, embed_mul, ih, Semiring.pow_succ]
 
-theorem embed_sum (n : Nat) (f : Nat → Rat) : embed (sum n f) = sum n fun i => (embed (f i) : K) := by
+theorem embed_sum (n : Nat) (f : Nat → Rat) : embed (sum n f)
+    = sum n fun i => (embed (f i) : K) := by
   induction n with
   | zero => exact embed_zero
   | succ n ih => rw [sum, sum, embed_add, ih]

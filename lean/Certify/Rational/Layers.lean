@@ -5,7 +5,7 @@ namespace Certify
 open Lean.Grind
 variable {K : Type} [Field K] {A : Architecture} {w : Weights Rat} {k : Nat}
 
-/-- Columns `j` and `k` are parallel: one is zero, or the other is the multiple that a pivot says. -/
+/-- Columns `j` and `k` are parallel. The first is zero, or a pivot gives their ratio. -/
 def checkParallel (rows : Nat) (m : Mat Rat) (j k : Nat) : Bool :=
   match (List.range rows).find? (m · j != 0) with
   | none => true
@@ -14,7 +14,8 @@ def checkParallel (rows : Nat) (m : Mat Rat) (j k : Nat) : Bool :=
 /-- `parallelPairs`, computed. -/
 def countParallel (A : Architecture) (w : Weights Rat) : Nat :=
   ((List.range A.depth).map fun t => if A.degree t = 2 then
-    (pairsBelow (A.width t)).countP fun p => checkParallel (A.width (t + 1)) (w t) p.1 p.2 else 0).sum
+    (pairsBelow (A.width t)).countP fun p =>
+      checkParallel (A.width (t + 1)) (w t) p.1 p.2 else 0).sum
 
 theorem separated_iff_parallelPairs {w : Weights K} : Separated A w ↔ parallelPairs A w = 0 := by
   simp only [Separated, parallelPairs, List.sum_eq_zero_iff_forall_eq_nat, List.forall_mem_map,
@@ -25,7 +26,8 @@ theorem separated_iff_parallelPairs {w : Weights K} : Separated A w ↔ parallel
 variable [IsCharP K 0]
 
 theorem checkParallel_iff {rows j : Nat} {m : Mat Rat} :
-    checkParallel rows m j k = true ↔ ParallelColumns rows (fun i j => (embed (m i j) : K)) j k := by
+    checkParallel rows m j k = true
+    ↔ ParallelColumns rows (fun i j => (embed (m i j) : K)) j k := by
   unfold checkParallel
   split <;> rename_i found
   · simp only [List.find?_eq_none, List.mem_range, bne_iff_ne, Classical.not_not] at found
