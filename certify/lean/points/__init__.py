@@ -4,11 +4,11 @@ Each follows from a general theorem and a hypothesis that the kernel computes. A
 field, a constrained or biased layer, and a check past `MAX_STEP_WORK` stay unchecked.
 """
 
-from certify.lean.points import fullness, functions, kernel, layers, orbits, tangents
+from certify.lean.points import fullness, functions, good, kernel, layers, orbits, tangents
 from certify.lean.points.statements import STATEMENTS as STATEMENTS
 
 PROOFS = {
     name: translation
-    for topic in (fullness, functions, kernel, layers, orbits, tangents)
+    for topic in (fullness, functions, good, kernel, layers, orbits, tangents)
     for name, translation in topic.PROOFS.items()
 }

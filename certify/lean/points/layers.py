@@ -1,11 +1,19 @@
 """Triples, and points with one hidden layer."""
 
+from contextlib import suppress
+
+from certify.check.bounds.formulas import non_increasing
 from certify.check.certificate import Step
+from certify.check.dimension.counting import capped_ambient
 from certify.check.rule import rule
+from certify.check.smoothness.consequences import smooth_by_filling
 from certify.check.smoothness.recovery import is_separated
 from certify.lean.points.kernel import count_work
 from certify.lean.points.terms import bounded, claim_of, parameter_of, template
 from certify.lean.scope import DECIDE, NotFormal, Scope, Translation
+from certify.model.dimension import DimensionAtLeast
+from certify.model.errors import Rejected
+from certify.model.limits import MAX_DIMENSION
 from certify.model.points import Identifiable, IndependentNeurons
 from certify.model.smoothness import Smooth
 from certify.model.statement import Statement
@@ -21,7 +29,7 @@ def separated_layer(conclusion: Smooth | Identifiable, premise: IndependentNeuro
 
 
 def direct_proof(statement: Statement) -> Proof | None:
-    """With one hidden layer, Lean has a theorem in place of the argument by limits."""
+    """For a filling network, or one hidden layer, Lean needs no argument by limits."""
     if not isinstance(statement, Smooth | Identifiable) or not statement.holds:
         return None
     point = statement.point
@@ -29,6 +37,13 @@ def direct_proof(statement: Statement) -> Proof | None:
         degrees = parameter_of(point).architecture.degrees
     except NotFormal:
         return None
+    if isinstance(statement, Smooth) and 1 not in degrees:
+        filling = DimensionAtLeast(
+            point.architecture, capped_ambient(point.architecture, MAX_DIMENSION)
+        )
+        with suppress(Rejected):
+            non_increasing.check(filling)
+            return Proof(smooth_by_filling, statement, (Proof(non_increasing, filling),))
     if len(degrees) == 1 and degrees[0] >= 2:
         premise = independent_neurons(point)
         if premise and is_separated(point):
