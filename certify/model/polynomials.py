@@ -1,6 +1,7 @@
 """Polynomial maps given by their coefficients, and statements about the networks behind them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import sha256
 from itertools import pairwise
 
@@ -49,7 +50,7 @@ class Forms:
     def degree(self) -> int:
         return sum(self.monomials[0])
 
-    @property
+    @cached_property
     def terms(self) -> list[dict[tuple[int, ...], fmpq]]:
         denominator = self.coefficients.denominator
         return [

@@ -171,7 +171,7 @@ def expansion_size(
         tied = sum(abs(c) for matrix in factor.basis or () for _, _, c in matrix)
         length = factor.degree * (length + bits + (factor.columns + tied).bit_length())
         # Each term also holds an exponent for each variable.
-        held += factor.rows * terms * k * (length + 8 * variables + 128)
+        held += factor.rows * (terms * k * (length + 8 * variables + 128) + 64 * factor.columns)
         within(3 * held, MAX_BITS_HELD, "the estimated length in bits of the expanded polynomials")
         raising = factor.degree * terms * (sources if factor.degree > 1 else 1)
         products = factor.rows * (factor.columns * sources * extra_terms + raising)

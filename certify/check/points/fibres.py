@@ -87,16 +87,21 @@ def distinct_ratios(conclusion: Identifiable, witness: Pencil, premise: Independ
     require(len(ratios) == len(first), "two neurons have the same ratio")
 
 
-def has_kruskal_rank(residues: Residues, vectors: Sequence[Sequence[Scalar]], size: int) -> bool:
+def _all_independent(residues: Residues, vectors: Sequence[Sequence[Scalar]], size: int) -> bool:
     return all(residues.from_rows(some).rank() == size for some in combinations(vectors, size))
 
 
-def kruskal_work(conclusion: Identifiable, witness: KruskalRanks) -> int:
+def _subset_shapes(conclusion: Identifiable, witness: KruskalRanks) -> list[tuple[int, int]]:
     _require_shallow(conclusion)
     inputs, width, outputs = conclusion.point.architecture.widths
-    work = 2 * parts_work(conclusion.point)
-    for size, length in ((witness.rows, inputs), (witness.columns, outputs)):
-        require(1 <= size <= min(width, length), "a Kruskal rank is out of range")
+    shapes = [(witness.rows, inputs), (witness.columns, outputs)]
+    require(all(1 <= k <= min(width, n) for k, n in shapes), "a Kruskal rank is out of range")
+    return shapes
+
+
+def kruskal_work(conclusion: Identifiable, witness: KruskalRanks) -> int:
+    work, width = 2 * parts_work(conclusion.point), conclusion.point.architecture.widths[1]
+    for size, length in _subset_shapes(conclusion, witness):
         subsets = capped_monomial_count(size + 1, width - size, MAX_DIMENSION)
         work += subsets * (rank_work(size, length) + (20 + 4 * size) * OBJECT_WORK)
     return work
@@ -105,15 +110,13 @@ def kruskal_work(conclusion: Identifiable, witness: KruskalRanks) -> int:
 @rule("fibres.md", least_degree=2, work=kruskal_work, cited=KRUSKAL)
 def kruskal(conclusion: Identifiable, witness: KruskalRanks) -> None:
     point, reduction = conclusion.point, witness.reduction
+    (rows, _), (columns, _) = _subset_shapes(conclusion, witness)
     hidden, residues = point.architecture.layers[0], reduction.residues(point.field)
-    require(
-        hidden.degree * (witness.rows - 1) + witness.columns >= 2 * hidden.width,
-        "Kruskal's inequality fails",
-    )
+    require(hidden.degree * (rows - 1) + columns >= 2 * hidden.width, "Kruskal's inequality fails")
     first, second = (reduction.of(point.field, block) for block in point.blocks)
-    require(has_kruskal_rank(residues, first.tolist(), witness.rows), "some rows are dependent")
+    require(_all_independent(residues, first.tolist(), rows), "some rows are dependent")
     require(
-        has_kruskal_rank(residues, second.transpose().tolist(), witness.columns),
+        _all_independent(residues, second.transpose().tolist(), columns),
         "some columns are dependent",
     )
 

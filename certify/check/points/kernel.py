@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from math import comb, gcd
 
 from certify.check.dimension.minor import Minor, minor, minor_work
@@ -66,8 +67,9 @@ def rotation_classes(point: Point) -> Iterator[tuple[int, list[int]]]:
 
 
 def _formula_work(conclusion: KernelDimension, premise: IndependentNeurons) -> int:
-    point = conclusion.point
-    return arithmetic_work(point.field, point.architecture.coordinates, point.bits)
+    point, factors = conclusion.point, conclusion.point.architecture.factors
+    count = sum(after.coordinates for before, after in pairwise(factors) if before.degree == 2)
+    return arithmetic_work(point.field, count, point.bits)
 
 
 @rule("kernel.md", kinds=DENSE, least_degree=2, work=_formula_work)

@@ -44,9 +44,14 @@ class NeuronSpeeds:
     """Modulo which the direction is not tangent to the orbit."""
 
 
+def _widths_around(point: Point, layer: int) -> tuple[int, ...]:
+    require(0 <= layer < len(point.architecture.degrees), "there is no such hidden layer")
+    return point.architecture.widths[layer : layer + 3]
+
+
 def neurons_of(point: Point, layer: int, neurons: tuple[int, ...]) -> tuple[Table, Table]:
     """Their rows, and their columns."""
-    ends = (-1, *neurons, point.architecture.widths[layer + 1])
+    ends = (-1, *neurons, _widths_around(point, layer)[1])
     require(all(a < b for a, b in pairwise(ends)), "the neurons must increase within the layer")
     rows, following = point.tables[layer : layer + 2]
     return [rows[i] for i in neurons], [[row[i] for row in following] for i in neurons]
@@ -65,13 +70,11 @@ def _power_sum(field: NumberField, degree: int, rows: Table, columns: Table) -> 
 
 def local_work(point: Point, field: NumberField, layer: int, forms: int, bits: int) -> int:
     """Of expanding a power sum in this many linear forms."""
-    architecture = point.architecture
-    require(0 <= layer < len(architecture.degrees), "there is no such hidden layer")
+    sources, _, outputs = _widths_around(point, layer)
     if forms == 0:
         return 0
-    sources, _, outputs = architecture.widths[layer : layer + 3]
     widths = [min(forms, sources + 1), forms, outputs]
-    small = Architecture.dense(widths, [architecture.degrees[layer]])
+    small = Architecture.dense(widths, [point.architecture.degrees[layer]])
     work = 3 * expansion_size(small, field, 2 * bits)[0]
     return work + elimination_work(field, forms, sources + 1, 2 * bits)
 
@@ -84,8 +87,7 @@ def exchange_work(conclusion: SameFunction, witness: Exchange) -> int:
 
 
 def _remainder(point: Point, layer: int, neurons: tuple[int, ...]) -> object:
-    architecture, tables = point.architecture, point.tables
-    width = architecture.widths[layer + 1]
+    width, tables = _widths_around(point, layer)[1], point.tables
     others = tuple(sorted(set(range(width)) - set(neurons)))
     live = [pair for pair in zip(*neurons_of(point, layer, others), strict=True) if any(pair[1])]
     biases = [row[width:] for row in tables[layer + 1]]
