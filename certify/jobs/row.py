@@ -79,10 +79,10 @@ def _dimension(settings: Settings, job: Job) -> Dimension:
     if stored and bounds_in(stored.verdict).get(architecture, Bounds()).value is not None:
         expected = expected_bound(architecture).conclusion.value
         return Dimension(stored, architecture, expected, architecture.ambient)
-    return dim(architecture, max_work=settings.max_work)
+    return dim(architecture, cite=settings.cite, max_work=settings.max_work)
 
 
 def _minimality(settings: Settings, job: Job) -> Minimality:
     stored = _accepted(settings, job.stored.get("minimal"))
     answer = None if stored is None else minimality_from(stored, job.architecture)
-    return answer or minimal(job.architecture, max_work=settings.max_work)
+    return answer or minimal(job.architecture, cite=settings.cite, max_work=settings.max_work)

@@ -19,6 +19,7 @@ from certify.jobs.sweep import sweep
 @click.option("--equal-degrees", is_flag=True, help="Leave the mixed degrees out of a box.")
 @network.ranks
 @network.bias
+@network.citations
 @options.claimed
 @click.option("--minimal", is_flag=True, help="Also decide whether each row is minimal filling.")
 @click.option(
