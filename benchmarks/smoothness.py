@@ -23,7 +23,7 @@ def heading(*names):
     row(*["---"] * len(names))
 
 
-def random_networks(each=3):
+def random_networks(each=10):
     """Every architecture of two hidden layers, with widths up to 3 and degrees 2 to 4."""
     rng, counts, shapes = random.Random(4), Counter(), Counter()
     for *widths, r1, r2 in product(*[(1, 2, 3)] * 4, *[(2, 3, 4)] * 2):

@@ -30,7 +30,7 @@ def outside_by_recovery(conclusion: InDegeneracyLocus, premise: Recoverable, ful
     require(premise.point == conclusion.point, "the premise is about another parameter")
 
 
-@rule("smooth.md", kinds=EVERY_KIND)
+@rule("smooth.md", kinds=EVERY_KIND, lean=("Certify.not_singular_of_filling",))
 def smooth_by_filling(conclusion: Smooth, bound: DimensionAtLeast) -> None:
     require(conclusion.holds, "a vector space has no singular point")
     require(bound.architecture == conclusion.point.architecture, "it bounds another architecture")

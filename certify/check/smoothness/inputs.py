@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from certify.check.points.linear import arithmetic_work, product
+from certify.check.points.linear import arithmetic_work, multiplication_work, product
 from certify.check.rule import rule
 from certify.model.errors import require
 from certify.model.field import common_field
@@ -24,7 +24,10 @@ def substitution_work(conclusion: SameFunction, witness: InputMap, known: SameFu
     require(len(witness.matrix) == field.degree, "the map is over another field")
     count = sum(point.architecture.coordinates for point in points) * field.degree
     bits = bits_of(witness.matrix) + sum(point.bits for point in points)
-    return arithmetic_work(field, count * (1 + known.first.architecture.inputs), bits)
+    count += known.first.architecture.inputs * conclusion.first.architecture.inputs * field.degree
+    products = count * known.first.architecture.inputs * field.degree**2
+    work = products * multiplication_work(bits + field.degree * field.bits)
+    return work + arithmetic_work(field, count, bits)
 
 
 @rule("singular.md", work=substitution_work)

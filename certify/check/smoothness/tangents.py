@@ -129,7 +129,7 @@ def span_work(conclusion: TangentsAtLeast, witness: Span, *sources: SameFunction
     return work
 
 
-@rule("singular.md", kinds=EVERY_KIND, work=span_work)
+@rule("singular.md", kinds=EVERY_KIND, work=span_work, lean=("Certify.zariskiTangent_of_arc",))
 def tangent_span(
     conclusion: TangentsAtLeast, witness: Span, *sources: SameFunction | Contact
 ) -> None:

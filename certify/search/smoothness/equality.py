@@ -36,10 +36,12 @@ def same_function(point: Point, other: Point, budget: Allowance) -> Proof | None
     goal, architecture = SameFunction(point, other, True), point.architecture
     if not architecture.fully_connected or architecture.inputs <= architecture.widths[1]:
         return _compared(goal, budget)
-    rows, field = point.tables[0] + other.tables[0], goal.field
-    work = elimination_work(field, len(rows), architecture.inputs, max(point.bits, other.bits))
-    budget.spend(work // field.degree**2, "finding the inputs in use")
-    basis = echelon(field, rows)
+    # A parameter over a wider field comes from a reflection, and uses no further inputs.
+    rows, field = point.tables[0] + other.tables[0] * (other.field == point.field), goal.field
+    bits = max(point.bits, other.bits * (other.field == point.field))
+    work = elimination_work(point.field, len(rows), architecture.inputs, bits)
+    budget.spend(work, "finding the inputs in use")
+    basis = echelon(point.field, rows)
     if not 0 < len(basis) < architecture.inputs:
         return _compared(goal, budget)
     narrow, kept = Architecture(len(basis), architecture.layers), leading_columns(basis)
@@ -49,4 +51,6 @@ def same_function(point: Point, other: Point, budget: Allowance) -> Proof | None
     )
     known, witness = SameFunction(first, second, True), InputMap(parts_of(field, basis))
     premise = _compared(known, budget)
-    return premise and budget.exact.afford(Proof(substitution, goal, (premise,), witness))
+    if premise and budget.exact.passes(proof := Proof(substitution, goal, (premise,), witness)):
+        return proof
+    return _compared(goal, budget)

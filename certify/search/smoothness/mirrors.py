@@ -120,6 +120,8 @@ def _reframed(
     ring = Polynomials(field, d)
     powers = [ring.power(ring.dot(row, ring.variables), 2) for row in ring.constants(inverse)]
     outputs = tail(ring, extension.point(point), layer, powers)
+    if any(e % 2 for output in outputs for exponents in output.monoms() for e in exponents[:d]):
+        return
     halved = [output.deflate([2] * d + [1]) for output in outputs]
     if found := decompose(
         ring, halved, architecture.degrees[-1], architecture.widths[-2], [], budget

@@ -28,7 +28,7 @@ from certify.search.smoothness.spare import spare_tangents
 from certify.search.smoothness.tangents import Arc, Tangents
 
 _PATIENCE = 8
-"""How many candidates in a row may add nothing, for each hidden layer."""
+"""How many candidates in a row may add nothing, for each layer."""
 
 _SMALL = 60
 """Up to this dimension the vectors are listed where possible, which Lean can check again."""
