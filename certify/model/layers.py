@@ -14,7 +14,7 @@ from math import prod
 from typing import ClassVar
 
 from certify.model.errors import expect
-from certify.model.limits import MAX_DEGREE, MAX_WIDTH, within
+from certify.model.limits import MAX_DEGREE, MAX_TIE_BITS, MAX_WIDTH, within
 
 Term = tuple[int, int, int]
 """A row, a column and a coefficient."""
@@ -163,6 +163,8 @@ class Tied(BaseLayer):
             all(0 <= i < self.width and 0 <= j < sources for m in self.span for i, j, _ in m),
             f"a tied weight lies outside the {self.width} × {sources} matrix",
         )
+        longest = max(c.bit_length() for matrix in self.span for _, _, c in matrix)
+        within(longest, MAX_TIE_BITS, "the length in bits of a tied layer's coefficient")
         return self._spanned(sources, self.span)
 
 

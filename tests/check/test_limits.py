@@ -16,6 +16,7 @@ def sampled(widths, degrees, value):
 
 
 CONVOLUTION = {"kind": "convolution", "grid": [10**7], "filter": [5 * 10**6], "stride": [1]}
+TIED = {"kind": "tied", "width": 1}
 REFUSED = {
     "width": (sampled([2, 10**7 + 1, 1], [2], 3), "a width is 10,000,001, above the limit"),
     "inputs": (sampled([10**7 + 1, 2, 1], [2], 3), "a width is 10,000,001"),
@@ -26,6 +27,10 @@ REFUSED = {
     "matrix": (sampled([200, 200, 1], [3], 20000), "the number of entries of a matrix"),
     "prime": (sampled([1] * 42, [10**15] * 40, 1), "the length in bits of the prime"),
     "work": (sampled([100, 100, 1], [3], 9000), "step 0 \\(sampled_rank\\): the estimated work"),
+    "tie": (
+        one_step("ambient", {"inputs": 1, "layers": [TIED | {"span": [[[0, 0, "9" * 5000]]]}]}, 1),
+        "the length in bits of a tied layer's coefficient",
+    ),
     "filter": (
         one_step(
             "sampled_rank",
