@@ -1,0 +1,382 @@
+"""Claims about points go through Lean, and Lean rejects a false one without the Python checker."""
+
+import re
+from dataclasses import replace
+from functools import cache
+
+import pytest
+from flint import fmpq
+
+from certify import check_in_lean, compare, point, recover, triple
+from certify.check.certificate import read_certificate
+from certify.check.dimension.consequences import good_by_rank
+from certify.check.dimension.minor import Minor, minor
+from certify.check.points import fibres, good, kernel
+from certify.check.points.directions import Direction
+from certify.check.points.linear import Reduction
+from certify.check.smoothness import consequences, inputs, spare, tangents
+from certify.check.spaces import merging
+from certify.check.table import rule_named
+from certify.lean.cache import copy_built_library
+from certify.lean.export import Entry, project_files
+from certify.lean.points import PROOFS, layers, orbits, terms
+from certify.lean.sources import lake_files, write_files
+from certify.lean.toolchain import find_toolchain
+from certify.lean.translate import admit, translate
+from certify.model.architecture import Architecture
+from certify.model.dimension import DimensionAtMost, Good, RankAtLeast
+from certify.model.parameter import Matrix
+from certify.model.point import Point
+from certify.model.points import GoodPoint, KernelDimension, SameFunction
+from certify.model.smoothness import Contact, Smooth, TangentsAtLeast
+from certify.search.minor import lower_bound
+from certify.search.proof import Proof, serialise
+from tests.support import verdict_on
+
+IDENTITY = [[1, 0], [0, 1]]
+SEXTIC = [[[1, 1], [1, -1]], [[1, 0], [5, -1]], [[-128, 1]]]
+MOVED = [[[1, -1], [1, 1]], [[0, 2], [-2, 10]], [[-16, "1/8"]]]
+DEAD = [[[1, 0], [1, 1]], [[1, 0]]]
+TWINS = [[[1, 2], [2, 4]], [[16, 1]]]
+PRIME = Reduction(1009, 0)
+
+ANSWERS = {
+    "sextic": lambda: point(SEXTIC, [2, 3]),
+    "squares": lambda: point([IDENTITY, [[1, 1]]], 2),
+    "cubic": lambda: point([[[1, 2, 0], [0, 1, "1/3"]], [[1, "-2/7"]]], 3),
+    "dead": lambda: point(DEAD, 4),
+    "twins": lambda: point(TWINS, 4),
+    "floating": lambda: point([[[1, 0], [0, 0]], [[1, 0]]], 4),
+    "linear": lambda: point([[[1, 2], [3, 4], [5, 6]]], []),
+    "moved": lambda: compare(SEXTIC, MOVED, [2, 3]),
+    "different": lambda: compare(SEXTIC, [IDENTITY, IDENTITY, [[1, 1]]], [2, 3]),
+    "regular": lambda: triple(3, 2, 3),
+    "ramified": lambda: triple(3, 2, 2),
+}
+
+
+@cache
+def answer(name):
+    return ANSWERS[name]()
+
+
+def at(weights, *degrees):
+    widths = [len(weights[0][0]), *map(len, weights)]
+    tables = [[list(map(fmpq, row)) for row in matrix] for matrix in weights]
+    return Point.of(Architecture.dense(widths, degrees), tables)
+
+
+def found(name, rule):
+    """The search's first step by this rule, with the steps beneath it."""
+    proofs = []
+    for step in read_certificate(answer(name).certificate.data).steps:
+        premises = tuple(proofs[used] for used in step.uses)
+        proofs.append(Proof(step.rule, step.conclusion, premises, step.witness))
+        if step.rule.name == rule:
+            return proofs[-1]
+    raise LookupError(f"{name} no longer uses {rule}")
+
+
+def claiming(proof, **fields):
+    return replace(proof, conclusion=replace(proof.conclusion, **fields))
+
+
+def one_more(proof):
+    return claiming(proof, value=proof.conclusion.value + 1)
+
+
+def opposite(proof):
+    return claiming(proof, holds=not proof.conclusion.holds)
+
+
+def nudged(proof, field):
+    """The last weight of one of the claim's points grows by 1."""
+    old = getattr(proof.conclusion, field)
+    tables = [[list(row) for row in table] for table in old.tables]
+    tables[-1][-1][-1] += 1
+    return claiming(proof, **{field: Point.of(old.architecture, tables)})
+
+
+CUBES, SQUARES = at([IDENTITY, [[1, 1]]], 3), at([IDENTITY, [[1, 1]]], 2)
+QUARTIC = at([[[1, 0], [0, 0]], [[1, 0]]], 4)
+
+
+def rank_minor(size):
+    return Minor(
+        1009, ((1, 0), (0, 1), (1, 1), (1, 2))[:size], ((1,),) * size, (1, 2, 4, 5)[-size:]
+    )
+
+
+def quadrics():
+    return Proof(rule_named("ambient"), DimensionAtMost(SQUARES.architecture, 3))
+
+
+def good_cubes():
+    rank = Proof(minor, RankAtLeast(CUBES.parts[0], 4), witness=rank_minor(4))
+    return Proof(good_by_rank, Good(CUBES.parts[0], True), (rank,))
+
+
+def squares_by_rank():
+    witness = kernel.ReducedMinor(rank_minor(3), 0)
+    return Proof(kernel.kernel_by_rank, KernelDimension(SQUARES, 3), (quadrics(),), witness)
+
+
+def by_symmetries(name):
+    formula = found(name, "kernel_formula")
+    witness = good.Rescalings(PRIME, (((0, 0, 1),), ((0, 1, 1),)))
+    claim = GoodPoint(formula.conclusion.point, True)
+    return Proof(good.good_by_symmetries, claim, (formula,), witness)
+
+
+def moving(numbers, speeds):
+    witness = good.ExtraDirection(Direction(numbers, (Matrix((speeds,)),)), PRIME)
+    return Proof(good.extra_direction, GoodPoint(SQUARES, False), witness=witness)
+
+
+def merged():
+    witness = merging.Mergings((merging.Merging((0, 0), (Matrix(((1, 2),)),), (0,)),))
+    claim = SameFunction(at(TWINS, 4), at([[[1, 2]], [[32]]], 4), True)
+    return Proof(merging.merged_neurons, claim, witness=witness)
+
+
+def equal(first, second):
+    return Proof(rule_named("same_polynomials"), SameFunction(first, second, True))
+
+
+def substituted():
+    known = equal(SQUARES, at([[[1, 1], [1, -1]], [[fmpq(1, 2), fmpq(1, 2)]]], 2))
+    first = at([[[1, 0, 0], [0, 1, 0]], [[1, 1]]], 2)
+    second = at([[[1, 1, 0], [1, -1, 0]], [[fmpq(1, 2), fmpq(1, 2)]]], 2)
+    witness = inputs.InputMap((Matrix(((1, 0, 0), (0, 1, 0))),))
+    return Proof(inputs.substitution, SameFunction(first, second, True), (known,), witness)
+
+
+def same_point(other):
+    known = found("floating", "singular_by_tangents")
+    return Proof(
+        consequences.same_point, Smooth(other, False), (equal(at(DEAD, 4), QUARTIC), known)
+    )
+
+
+def contact(order):
+    """x⁴ + t·(t·y)⁴."""
+    arc = (QUARTIC, at([[[0, 0], [0, 1]], [[0, 1]]], 4))
+    return Proof(tangents.arc_expansion, Contact(QUARTIC, arc, order))
+
+
+def along_an_arc(order=5):
+    samples = tangents.Samples(PRIME, ((1, 0), (0, 1), (1, -1)), ((1,),) * 3)
+    witness = tangents.Span(samples, ((0, 1),))
+    return Proof(tangents.tangent_span, TangentsAtLeast(QUARTIC, 3), (contact(order),), witness)
+
+
+def spare_neurons(where, neurons, value):
+    witness = spare.SpareNeurons(neurons, PRIME, (1, 2))
+    return Proof(spare.spare_neurons, TangentsAtLeast(where, value), witness=witness)
+
+
+def filling(where, dimension):
+    bound = lower_bound(where.architecture, dimension)
+    return Proof(consequences.smooth_by_filling, Smooth(where, True), (bound,))
+
+
+def large_fibres():
+    return Proof(fibres.large_fibres, GoodPoint(SQUARES, False), (quadrics(),))
+
+
+BUILT = {
+    "good_by_rank": good_cubes,
+    "kernel_by_rank": squares_by_rank,
+    "large_fibres": large_fibres,
+    "good_by_symmetries": lambda: by_symmetries("cubic"),
+    "extra_direction": lambda: moving((1, 2), (1, -1)),
+    "merged_neurons": merged,
+    "substitution": substituted,
+    "same_point": lambda: same_point(at(DEAD, 4)),
+    "along_an_arc": along_an_arc,
+    "spare twin": lambda: spare_neurons(at(TWINS, 4), ((1, 0),), 5),
+    "spare and deep": lambda: spare_neurons(at([IDENTITY, DEAD[0], DEAD[1]], 2, 2), ((1, 1),), 3),
+    "smooth_by_filling": lambda: filling(CUBES, 4),
+}
+
+SINGULAR = at([[[1, 2, 0], [2, 4, 0]], [[1, 1]]], 3)
+FALSE_STEPS = {
+    "full_by_minors": lambda: claiming(found("cubic", "full_by_minors"), point=SINGULAR),
+    "dual_bases": lambda: claiming(
+        found("regular", "dual_bases"), point=at([[[1, 1, 1]] * 3, [[1, 1, 1]] * 2], 3)
+    ),
+    "rank_deficient": lambda: claiming(found("twins", "rank_deficient"), point=CUBES),
+    "zero_column": lambda: nudged(found("dead", "zero_column"), "point"),
+    "independent_when_full": lambda: claiming(
+        found("cubic", "independent_when_full"), point=SINGULAR
+    ),
+    "inside_by_degeneracy": lambda: nudged(found("dead", "inside_by_degeneracy"), "point"),
+    "same_polynomials": lambda: nudged(found("sextic", "same_polynomials"), "second"),
+    "same_layer": lambda: nudged(found("squares", "same_layer"), "second"),
+    "merged_neurons": lambda: nudged(merged(), "second"),
+    "substitution": lambda: nudged(substituted(), "second"),
+    "different_values": lambda: claiming(
+        found("different", "different_values"), second=at(MOVED, 2, 3)
+    ),
+    "same_point": lambda: same_point(at([IDENTITY, [[1, 1]]], 4)),
+    "components": lambda: claiming(found("floating", "components"), value=0),
+    "kernel_formula": lambda: claiming(found("squares", "kernel_formula"), value=2),
+    "kernel_basis": lambda: claiming(found("dead", "kernel_basis"), point=at(TWINS, 4)),
+    "kernel_by_rank": lambda: replace(
+        one_more(squares_by_rank()), witness=kernel.ReducedMinor(rank_minor(2), 0)
+    ),
+    "large_fibres": lambda: Proof(
+        fibres.large_fibres,
+        GoodPoint(CUBES, False),
+        (Proof(rule_named("ambient"), DimensionAtMost(CUBES.architecture, 4)),),
+    ),
+    "good_by_kernel": lambda: opposite(found("squares", "good_by_kernel")),
+    "good_by_rank": lambda: Proof(
+        good_by_rank,
+        Good(SQUARES.parts[0], True),
+        (Proof(minor, RankAtLeast(SQUARES.parts[0], 3), witness=rank_minor(3)),),
+    ),
+    "good_by_symmetries": lambda: by_symmetries("squares"),
+    "extra_direction": lambda: claiming(moving((1, 2), (1, -1)), point=CUBES),
+    "local_direction": lambda: claiming(
+        found("ramified", "local_direction"),
+        point=found("regular", "dual_bases").conclusion.point,
+    ),
+    "triple_criterion": lambda: opposite(found("ramified", "triple_criterion")),
+    "regular_when_unramified": lambda: opposite(found("ramified", "regular_when_unramified")),
+    "distinct_ratios": lambda: replace(
+        claiming(found("cubic", "distinct_ratios"), point=SQUARES),
+        premises=(found("squares", "independent_when_full"),),
+    ),
+    "single_layer": lambda: claiming(found("linear", "single_layer"), point=SQUARES),
+    "carried_by": lambda: nudged(found("moved", "carried_by"), "second"),
+    "fixed_by": lambda: nudged(found("twins", "fixed_by"), "point"),
+    "different_normal_forms": lambda: claiming(
+        found("sextic", "different_normal_forms"), second=at(MOVED, 2, 3)
+    ),
+    "rigid_normal_form": lambda: claiming(found("dead", "rigid_normal_form"), point=at(TWINS, 4)),
+    "free_when_independent": lambda: claiming(
+        found("squares", "free_when_independent"), point=at(TWINS, 2)
+    ),
+    "orbit_keeps_function": lambda: nudged(found("moved", "orbit_keeps_function"), "second"),
+    "function_separates_orbits": lambda: claiming(
+        found("different", "function_separates_orbits"), second=at(MOVED, 2, 3)
+    ),
+    "second_orbit": lambda: nudged(found("dead", "second_orbit"), "point"),
+    "arc_expansion": lambda: contact(6),
+    "tangent_span": lambda: one_more(found("dead", "tangent_span")),
+    "spare_neurons": lambda: spare_neurons(at([IDENTITY, [[1, 1]]], 4), ((1, 0),), 5),
+    "singular_by_tangents": lambda: Proof(
+        tangents.singular_by_tangents,
+        Smooth(SQUARES, False),
+        (spare_neurons(SQUARES, (), 2), quadrics()),
+    ),
+    "smooth_by_filling": lambda: filling(QUARTIC, 4),
+}
+
+
+@pytest.fixture(scope="module")
+def result(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("certificates")
+    for name in ANSWERS:
+        answer(name).save(folder / f"{name}.json")
+    for name, proof in BUILT.items():
+        (folder / f"{name}.json").write_bytes(serialise([proof()]))
+    checked = check_in_lean(folder, tmp_path_factory.mktemp("project"))
+    return {file.path.stem: file for file in checked.files}
+
+
+def test_true_claims_are_checked(result):
+    assert {name: file.reason for name, file in result.items() if not file.valid} == {}
+    unchecked = [statement for file in result.values() for statement in file.unchecked]
+    assert [s for s in unchecked if "outside the architectural degeneracy locus" not in s] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "proposition"),
+    [
+        ("sextic", "Singular ⟨2, [⟨2, 2⟩, ⟨2, 3⟩], 1⟩ w"),
+        ("sextic", "Full ⟨2, [⟨2, 2⟩, ⟨2, 3⟩], 1⟩ w"),
+        ("sextic", "¬ Identifiable ⟨2, [⟨2, 2⟩, ⟨2, 3⟩], 1⟩ w"),
+        ("squares", "¬ Good ⟨2, [⟨2, 2⟩], 1⟩ w"),
+        ("squares", "HasKernelDimension ⟨2, [⟨2, 2⟩], 1⟩ w 3"),
+        ("cubic", "¬ Singular ⟨3, [⟨2, 3⟩], 1⟩ w"),
+        ("cubic", "Identifiable ⟨3, [⟨2, 3⟩], 1⟩ w"),
+        ("floating", "HasStabiliserDimension ⟨2, [⟨2, 4⟩], 1⟩ w 1"),
+        ("different", "¬ SameFunction ⟨2, [⟨2, 2⟩, ⟨2, 3⟩], 1⟩ w w"),
+        ("merged_neurons", "SameMap ⟨2, [⟨2, 4⟩], 1⟩ ⟨2, [⟨1, 4⟩], 1⟩ w w"),
+        ("regular", "RegularTriple K 3 2 3"),
+        ("ramified", "¬ RegularTriple K 3 2 2"),
+    ],
+)
+def test_the_lean_statement_is_the_claim(result, name, proposition):
+    file = result[name]
+    text = (file.project / "Statements.lean").read_text(encoding="utf-8")
+    namespace = file.theorems[0].split(".")[0]
+    section = text.split(f"namespace {namespace}\n")[1].split(f"end {namespace}")[0]
+    assert f"\n  {proposition}\n" in re.sub(r"\(parameter_\w+\.toWeights K\)", "w", section)
+
+
+def translated(*proofs):
+    certificate = read_certificate(serialise(proofs))
+    admit(certificate)
+    return translate(certificate)
+
+
+@pytest.fixture(scope="module")
+def failures(tmp_path_factory):
+    """For each false step, the steps of its certificate at which Lean reports an error."""
+    with pytest.MonkeyPatch.context() as patch:
+        # Otherwise the exporter would see that the search fails, and leave the step out.
+        patch.setattr(orbits.Search, "_only_identity", lambda *_: True)
+        entries = [Entry(n, 0, translated(make())) for n, make in enumerate(FALSE_STEPS.values())]
+    library, own = project_files(entries)
+    folder, toolchain = tmp_path_factory.mktemp("false"), find_toolchain()
+    write_files(folder, library | own | lake_files(toolchain.version))
+    copy_built_library(toolchain, library, folder)
+    errors = {entry.namespace: set() for entry in entries}
+    log = toolchain.run(folder, "build").stdout
+    for path, line in re.findall(r"^error: (Proofs/\w+\.lean):(\d+)", log, re.MULTILINE):
+        before = "\n".join(own[path].splitlines()[: int(line)])
+        namespace = re.findall(r"^namespace (\w+)", before, re.MULTILINE)[-1]
+        errors[namespace].add(re.findall(r"^(?:theorem|def) (step_\d+)", before, re.MULTILINE)[-1])
+    return {rule: (e, errors[e.namespace]) for rule, e in zip(FALSE_STEPS, entries, strict=True)}
+
+
+@pytest.mark.parametrize("rule", FALSE_STEPS)
+def test_lean_rejects_the_false_step_and_no_other(failures, rule):
+    proof, (entry, errors) = FALSE_STEPS[rule](), failures[rule]
+    assert proof.rule.name == rule
+    assert not verdict_on(proof).valid
+    assert errors == {entry.translated.results["claim_1"].scope.name}
+
+
+def test_every_translation_meets_a_false_claim():
+    # The step for Lean alone is translated as `distinct_ratios` is.
+    assert set(FALSE_STEPS) == set(PROOFS) - {layers.separated_layer.name}
+
+
+def test_a_certificate_cannot_name_the_step_for_lean_alone():
+    premise = found("squares", "independent_when_full")
+    proof = Proof(layers.separated_layer, Smooth(SQUARES, True), (premise,))
+    assert "unknown rule" in verdict_on(proof).reason
+
+
+def unchecked_kinds(facts):
+    return {statement.kind for statement in translated(*facts.proofs.values()).unchecked}
+
+
+def test_what_lean_cannot_state_or_prove_stays_unchecked():
+    assert "full" in unchecked_kinds(point([IDENTITY, [[1, 1]]], 3, bias=True))
+    assert unchecked_kinds(recover("x^3 - 3*x*y^2")) >= {"identifiable"}
+    # Only a fourth root of unity fixes this point, and ℚ(i) is not every field.
+    assert unchecked_kinds(point([[[1, 0], [0, 0]], [[1, 3]]], 4)) == {"trivial_stabiliser"}
+    deep = point([[[1, 2], [3, -1]], [[1, 2], [4, -5]], [[1, 2]]], [6, 3])
+    assert unchecked_kinds(deep) == {"smooth", "identifiable", "in_degeneracy_locus"}
+
+
+def test_a_step_past_the_limit_stays_unchecked(monkeypatch):
+    proof = found("sextic", "same_polynomials")
+    assert not translated(proof).unchecked
+    monkeypatch.setattr(terms, "MAX_STEP_WORK", 1000)
+    assert translated(proof).unchecked == [proof.conclusion]
