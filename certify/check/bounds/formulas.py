@@ -46,7 +46,7 @@ def rotations(widths: Numbers, degrees: Numbers) -> int:
     return sum(comb(width, 2) for width, after, degree in layers if (after, degree) == (1, 2))
 
 
-@rule("bounds-wide.md", least_degree=2)
+@rule("bounds-wide.md", least_degree=2, lean=("Certify.dimension_of_nonIncreasing",))
 def non_increasing(conclusion: DimensionAtLeast | DimensionAtMost) -> None:
     network = conclusion.architecture
     require(is_non_increasing(network.widths), "a hidden layer is wider than the one before it")

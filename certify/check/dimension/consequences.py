@@ -39,7 +39,7 @@ def bounds_meet(conclusion: DimensionIs, lower: DimensionAtLeast, upper: Dimensi
     require(lower.value == conclusion.value == upper.value, "the bounds do not meet at this value")
 
 
-@rule("dimension.md")
+@rule("dimension.md", lean=("Certify.DirectionsAtLeast.good",))
 def good_by_rank(conclusion: Good, rank: RankAtLeast) -> None:
     parameter = conclusion.parameter
     require(conclusion.holds, "a lower bound on the rank cannot show that a parameter is not good")

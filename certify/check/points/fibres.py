@@ -77,7 +77,13 @@ def slice_weights(point: Point, witness: Pencil) -> list[list[Scalar]]:
     return weights
 
 
-@rule("fibres.md", kinds=DENSE, least_degree=2, work=lambda c, *_: 2 * parts_work(c.point))
+@rule(
+    "fibres.md",
+    kinds=DENSE,
+    least_degree=2,
+    work=lambda c, *_: 2 * parts_work(c.point),
+    lean=("Certify.Separated.identifiable",),
+)
 def distinct_ratios(conclusion: Identifiable, witness: Pencil, premise: IndependentNeurons) -> None:
     _require_shallow(conclusion)
     require(premise.point == conclusion.point, "the premise is about another point")
@@ -121,7 +127,7 @@ def kruskal(conclusion: Identifiable, witness: KruskalRanks) -> None:
     )
 
 
-@rule("fibres.md", kinds=EVERY_KIND)
+@rule("fibres.md", kinds=EVERY_KIND, lean=("Certify.identifiable_of_linear",))
 def single_layer(conclusion: Identifiable) -> None:
     require(conclusion.holds, "it cannot show that a point is not identifiable")
     require(not conclusion.point.architecture.degrees, "the network has a hidden layer")

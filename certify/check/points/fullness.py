@@ -128,7 +128,7 @@ def zero_column(conclusion: Full, witness: Neuron) -> None:
     require(not live[witness.neuron], "the neuron has an outgoing weight")
 
 
-@rule("points.md", kinds=DENSE)
+@rule("points.md", kinds=DENSE, lean=("Certify.Full.active",))
 def independent_when_full(conclusion: IndependentNeurons, full: Full) -> None:
     require(full == Full(conclusion.point, True), "the premise must be that this point is full")
     widths = conclusion.point.architecture.widths[:-1]

@@ -38,7 +38,11 @@ class ExtraDirection:
     """Modulo which the direction is not tangent to the orbit."""
 
 
-@rule("kernel.md", kinds=WEIGHTS_ARE_COORDINATES)
+@rule(
+    "kernel.md",
+    kinds=WEIGHTS_ARE_COORDINATES,
+    lean=("Certify.DirectionsAtLeast.good", "Certify.HasDirections.not_good"),
+)
 def good_by_kernel(
     conclusion: GoodPoint, kernel: KernelDimension, stabiliser: StabiliserDimension
 ) -> None:

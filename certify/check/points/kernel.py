@@ -72,7 +72,13 @@ def _formula_work(conclusion: KernelDimension, premise: IndependentNeurons) -> i
     return arithmetic_work(point.field, count, point.bits)
 
 
-@rule("kernel.md", kinds=DENSE, least_degree=2, work=_formula_work)
+@rule(
+    "kernel.md",
+    kinds=DENSE,
+    least_degree=2,
+    work=_formula_work,
+    lean=("Certify.Active.kernelDimension",),
+)
 def kernel_formula(conclusion: KernelDimension, premise: IndependentNeurons) -> None:
     point = conclusion.point
     require(premise.point == point, "the premise is about another point")
@@ -101,7 +107,7 @@ def _rank_work(conclusion: KernelDimension, *_: object) -> int:
     return parts_work(point) + minor_work(architecture, architecture.coordinates - conclusion.value)
 
 
-@rule("kernel.md", kinds=EVERY_KIND, work=_rank_work)
+@rule("kernel.md", kinds=EVERY_KIND, work=_rank_work, lean=("Certify.DimensionAtMost.kernel",))
 def kernel_by_rank(
     conclusion: KernelDimension, witness: ReducedMinor, bound: DimensionAtMost
 ) -> None:
@@ -120,7 +126,12 @@ def _basis_work(conclusion: KernelDimension, witness: KernelBasis) -> int:
     return work
 
 
-@rule("kernel.md", kinds=EVERY_KIND, work=_basis_work)
+@rule(
+    "kernel.md",
+    kinds=EVERY_KIND,
+    work=_basis_work,
+    lean=("Certify.DirectionsAtLeast.kernelDimension",),
+)
 def kernel_basis(conclusion: KernelDimension, witness: KernelBasis) -> None:
     point, reduction = conclusion.point, witness.reduction
     _require_rank(conclusion, witness)

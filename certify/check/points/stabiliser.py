@@ -127,7 +127,7 @@ def components(conclusion: StabiliserDimension) -> None:
     )
 
 
-@rule("orbits.md", kinds=DENSE)
+@rule("orbits.md", kinds=DENSE, lean=("Certify.Active.trivialStabiliser",))
 def free_when_independent(conclusion: TrivialStabiliser, premise: IndependentNeurons) -> None:
     require(
         conclusion == TrivialStabiliser(premise.point, True),

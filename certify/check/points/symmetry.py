@@ -131,7 +131,7 @@ def fixed_by(conclusion: TrivialStabiliser, witness: Symmetry) -> None:
     )
 
 
-@rule("orbits.md", kinds=EVERY_KIND)
+@rule("orbits.md", kinds=EVERY_KIND, lean=("Certify.SameOrbit.sameFunction",))
 def orbit_keeps_function(conclusion: SameFunction, orbit: SameOrbit) -> None:
     require(
         conclusion.holds and orbit == SameOrbit(conclusion.first, conclusion.second, True),
@@ -139,7 +139,7 @@ def orbit_keeps_function(conclusion: SameFunction, orbit: SameOrbit) -> None:
     )
 
 
-@rule("orbits.md", kinds=EVERY_KIND)
+@rule("orbits.md", kinds=EVERY_KIND, lean=("Certify.SameOrbit.sameFunction",))
 def function_separates_orbits(conclusion: SameOrbit, function: SameFunction) -> None:
     require(
         not conclusion.holds

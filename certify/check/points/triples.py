@@ -6,13 +6,13 @@ from certify.model.points import Full, GoodPoint
 from certify.model.triples import RegularLayer, RegularTriple
 
 
-@rule("fibres.md")
+@rule("fibres.md", lean=("Certify.regularTriple_iff",))
 def triple_criterion(conclusion: RegularTriple) -> None:
     regular = conclusion.degree >= 3 or conclusion.neurons == conclusion.outputs
     require(conclusion.holds == regular, "a triple is regular exactly if r ≥ 3 or a = b")
 
 
-@rule("fibres.md", least_degree=2)
+@rule("fibres.md", least_degree=2, lean=("Certify.Good.regularPoint",))
 def regular_when_unramified(conclusion: RegularLayer, full: Full, good: GoodPoint) -> None:
     point, widths = conclusion.point, conclusion.point.architecture.widths
     require(

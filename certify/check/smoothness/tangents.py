@@ -158,7 +158,7 @@ def tangent_span(
     require(residues.from_rows(rows).rank() == size, "the vectors are dependent on the samples")
 
 
-@rule("singular.md", kinds=EVERY_KIND)
+@rule("singular.md", kinds=EVERY_KIND, lean=("Certify.TangentsAtLeast.singular",))
 def singular_by_tangents(
     conclusion: Smooth, tangents: TangentsAtLeast, bound: DimensionAtMost
 ) -> None:
