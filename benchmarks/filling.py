@@ -9,7 +9,6 @@ from timing import forget, row
 import certify
 from certify.check.filling.cover import widest_needed
 from certify.check.verdict import check
-from certify.jobs.pool import Pool
 
 SMALL = [(2, 1, 7, 2), (2, 1, 8, 2), (2, 2, 7, 2), (3, 1, 5, 2), (2, 1, 6, 3), (2, 3, 5, "3,2,3,2")]
 LARGE = [(2, 2, 8, 2), (3, 1, 6, 2), (2, 1, 9, 2)]
@@ -23,7 +22,7 @@ if __name__ == "__main__":
     for family in SMALL + LARGE * ("--large" in sys.argv):
         forget()
         start = process_time()
-        answer = certify.filling(*family, pool=Pool(1, progress=False))
+        answer = certify.filling(*family, workers=1, progress=False)
         finding = process_time() - start
         check(answer.certificate.data)
         checking = process_time() - start - finding

@@ -64,6 +64,21 @@ def test_a_sweep_survives_a_killed_worker_and_matches_the_local_one(dask):
     assert contents("a") == contents("b")
 
 
+def test_filling_survives_a_killed_worker_and_matches_the_local_one(dask, monkeypatch):
+    address, workers = dask
+    run_on_cluster = cluster.run_on_cluster
+
+    def killing(*arguments):
+        for result in run_on_cluster(*arguments):
+            workers[0].kill()
+            yield result
+
+    monkeypatch.setattr(cluster, "run_on_cluster", killing)
+    answer = certify.filling(2, 1, 6, 2, scheduler=address)
+    assert workers[0].wait(timeout=10) == -9
+    assert answer.certificate.data == certify.filling(2, 1, 6, 2, workers=1).certificate.data
+
+
 def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
     monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 1)
     with socket.socket() as silent:

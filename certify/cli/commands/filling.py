@@ -4,7 +4,6 @@ import click
 
 from certify.cli import options
 from certify.formats.notation import parse_integer
-from certify.jobs.pool import Pool
 from certify.model.limits import DEFAULT_WORK
 from certify.search.filling.complete import Interrupted, filling
 
@@ -55,7 +54,8 @@ def command(
             max_widths=max_width,
             budget=parse_integer(budget, "--budget"),
             checkpoints=output if output.is_dir() else output.parent,
-            pool=Pool(workers, scheduler=scheduler),
+            workers=workers,
+            scheduler=scheduler,
         )
     except Interrupted as interruption:
         options.emit(interruption.answer, output, as_json)

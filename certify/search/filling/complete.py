@@ -46,7 +46,8 @@ def filling(
     budget: int = DEFAULT_WORK,
     checkpoints: str | PathLike[str] | None = None,
     workers: int | None = None,
-    pool: Pool | None = None,
+    scheduler: str | None = None,
+    progress: bool = True,
 ) -> FillingArchitectures:
     """Every minimal filling architecture with `depth` weight matrices, with a certificate.
 
@@ -58,8 +59,7 @@ def filling(
     >>> answer.minimal, answer.complete, answer.evidence
     ([(2, 3, 3, 3, 2, 1)], True, 'proved')
     """
-    expect(None in (workers, pool), "give workers or a pool, not both")
-    pool = pool or Pool(workers)
+    pool = Pool(workers, progress, scheduler)
     inputs, outputs, depth, budget = parse_numbers(
         (inputs, outputs, depth, budget), "the inputs, outputs, depth and budget"
     )
