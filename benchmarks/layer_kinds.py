@@ -6,10 +6,11 @@ minor: the cost of the Jacobian method itself.
 
 import json
 import random
+import resource
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from timing import COMMAND, forget, process, row, seconds
+from timing import COMMAND, forget, process, row
 
 import certify
 from certify.model.architecture import Architecture
@@ -56,6 +57,21 @@ KINDS = {
 }
 
 
+def cpu_seconds(function, *arguments):
+    """The least CPU time of two calls, child processes included, and the result."""
+
+    def clock():
+        users = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+        return sum(sum(resource.getrusage(who)[:2]) for who in users)
+
+    times = []
+    for _ in range(2):
+        forget()
+        start, result = clock(), function(*arguments)
+        times.append(clock() - start)
+    return min(times), result
+
+
 def dense_minor(dimension):
     side = max(4, round(dimension**0.5))
     return checked([lower_bound(Architecture.dense([side, side, side, 2], [3, 3]), dimension)])
@@ -69,9 +85,9 @@ if __name__ == "__main__":
         for kind, descriptions in KINDS.items():
             for description in descriptions:
                 file.write_text(json.dumps(description))
-                ours, answer = seconds(certify.dim, description, repeats=2, before=forget)
-                whole, _ = seconds(process, *COMMAND, "dim", file, "-o", folder)
-                plain, _ = seconds(dense_minor, answer.dimension, repeats=2)
+                ours, answer = cpu_seconds(certify.dim, description)
+                whole, _ = cpu_seconds(process, *COMMAND, "dim", file, "-o", folder)
+                plain, _ = cpu_seconds(dense_minor, answer.dimension)
                 sizes = answer.architecture.coordinates, answer.dimension, answer.evidence
                 times = (f"{time:.3f} s" for time in (ours, whole, plain))
                 row(kind, *sizes, *times, f"{ours / plain:.2f}")

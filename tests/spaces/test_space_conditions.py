@@ -96,6 +96,7 @@ def test_linear_layers_mix_and_translate():
         return [free_coordinates(architecture, Symmetries(), mixing) for mixing in (False, True)]
 
     assert counts(2, 3) == [12 - 2, 12 - 4]
+    assert counts({"width": 3, "rank": 2}, 3) == [21 - 4 - 3, 21 - 4 - 6]
     assert counts(biased(2), 3) == [14 - 2, 14 - 4]
     assert counts(biased(2), biased(3)) == [17 - 2, 17 - 6]
 

@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -13,12 +14,10 @@ from certify.search.spaces.degeneracy import degeneracy
 @options.output
 @options.as_json
 @options.max_work
-def command(
-    architecture: Architecture, cite: bool, output: Path, as_json: bool, max_work: int
-) -> None:
+def command(architecture: Architecture, output: Path, as_json: bool, **others: Any) -> None:
     """Certify the pieces of the degeneracy locus, and its codimension.
 
     The locus holds the functions of the parameters that are not full. NETWORK is the widths, as
     3-4-1, or an architecture file (.toml or .json).
     """
-    options.emit(degeneracy(architecture, cite=cite, max_work=max_work), output, as_json)
+    options.emit(degeneracy(architecture, **others), output, as_json)

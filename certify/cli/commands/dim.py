@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -13,12 +14,10 @@ from certify.search.dimension import dim
 @options.output
 @options.as_json
 @options.max_work
-def command(
-    architecture: Architecture, cite: bool, output: Path, as_json: bool, max_work: int
-) -> None:
+def command(architecture: Architecture, output: Path, as_json: bool, **others: Any) -> None:
     """Certify the dimension of a network's neurovariety.
 
     NETWORK is the widths from the inputs to the outputs, as 3-4-1, 3,4,1 or [3, 4, 1], or an
     architecture file (.toml or .json).
     """
-    options.emit(dim(architecture, cite=cite, max_work=max_work), output, as_json)
+    options.emit(dim(architecture, **others), output, as_json)

@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -13,11 +14,9 @@ from certify.search.spaces.reduced import reduced
 @options.output
 @options.as_json
 @options.max_work
-def command(
-    architecture: Architecture, cite: bool, output: Path, as_json: bool, max_work: int
-) -> None:
+def command(architecture: Architecture, output: Path, as_json: bool, **others: Any) -> None:
     """Certify whether every rank constraint shrinks the neurovariety.
 
     NETWORK is the widths, as 3-4-1, or an architecture file (.toml or .json).
     """
-    options.emit(reduced(architecture, cite=cite, max_work=max_work), output, as_json)
+    options.emit(reduced(architecture, **others), output, as_json)
