@@ -48,9 +48,7 @@ class Tangents:
         self._rows: list[list[Scalar]] = []
         self._sources: list[Proof] = []
         self._all = tuple(range(architecture.coordinates))
-        rows = list(self.samples.partials(point, self._all))
-        self.idle = [j for j, row in enumerate(rows) if not any(row)]
-        self._columns = [self._keep(rows, self._independent(rows))]
+        self._columns: list[tuple[int, ...]] = []
 
     @property
     def found(self) -> int:
@@ -75,8 +73,6 @@ class Tangents:
         return reducible and self._probe.along([other], 0) == self._values
 
     def _add_parameter(self, other: Point) -> None:
-        if other == self.point or not self.agrees(other):
-            return
         rows = list(self.samples.partials(other, self._all))
         if (new := self._independent(rows)) and (
             same := same_function(self.point, other, self._budget)
@@ -104,7 +100,13 @@ class Tangents:
             self._keep(rows, new)
 
     def add(self, source: Point | Arc) -> None:
+        if isinstance(source, Point) and (source == self.point or not self.agrees(source)):
+            return
         self._budget.spend(self._work, f"finding {self.size:,} tangent vectors")
+        # The point's own vectors wait until now, since most points have no other source.
+        if not self._columns:
+            rows = list(self.samples.partials(self.point, self._all))
+            self._columns.append(self._keep(rows, self._independent(rows)))
         if isinstance(source, Point):
             self._add_parameter(source)
         else:
@@ -121,9 +123,11 @@ class Tangents:
 
     def idle_variants(self) -> Iterator[Point]:
         """Random values in coordinates that the function does not notice, in any kind of layer."""
-        while self.idle:
-            other, turn = self.point, int(self._stream.integers(0, len(self.idle), 1)[0])
-            for coordinate in self.idle[turn:] + self.idle[:turn]:
+        rows = self._probe.partials(self.point, self._all)
+        idle = [coordinate for coordinate, row in enumerate(rows) if not any(row)]
+        while idle:
+            other, turn = self.point, int(self._stream.integers(0, len(idle), 1)[0])
+            for coordinate in idle[turn:] + idle[:turn]:
                 self._budget.spend(
                     20 * jacobian_work(other.architecture, 2) + 10**4 * len(self._all),
                     "finding other parameters",
