@@ -68,7 +68,7 @@ def test_a_bad_row_is_reported_by_its_line_and_the_rest_go_on():
 
 
 def test_refuted_is_told_from_unconfirmed():
-    table = "widths,degrees,theirs\n3-2-1,3,6\n3-2-1,3,5\n3-2-1,3,\n900-1000-900,2,7\n"
+    table = "widths,degrees,theirs\n3-2-1,3,6\n3-2-1,3,5\n3-2-1,3,\n3-7-11-46-36-17-5-1,2,7\n"
     result = sweep(table, "--claimed", "Theirs", "--max-work", "10^8")
     comparisons = [r["comparison"] for r in json_lines(result)]
     assert (result.exit_code, comparisons) == (1, ["confirmed", "refuted", None, "unconfirmed"])

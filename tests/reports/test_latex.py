@@ -3,6 +3,8 @@
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from certify.formats.reports.columns import tables
 from certify.formats.reports.latex import latex
 from certify.formats.reports.rows import NetworkRow, Source, StatementRow
@@ -10,6 +12,8 @@ from certify.model.architecture import Architecture
 from certify.search.dimension_answer import Bounds
 from tests.reports.samples import probable_quartic, proved, save
 from tests.support import run
+
+pytestmark = pytest.mark.programs
 
 PAPER = r"""\documentclass[%s]{article}
 \usepackage{booktabs,longtable}

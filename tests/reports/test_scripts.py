@@ -7,6 +7,8 @@ from itertools import product
 from pathlib import Path
 from typing import get_args
 
+import pytest
+
 from certify.formats.reports.scripts import LANGUAGES
 from certify.model.layers import Layer
 from certify.search.minor import find_minor
@@ -36,6 +38,7 @@ def test_the_samples_have_every_kind_of_layer():
     assert kinds == set(product(get_args(Layer), (False, True)))
 
 
+@pytest.mark.programs
 def test_macaulay2_confirms_the_minors_of_every_kind(tmp_path):
     for number, network in enumerate(NETWORKS):
         save(tmp_path / "all" / f"{number}.json", find_minor(network, network.coordinates))
@@ -48,6 +51,7 @@ def test_macaulay2_confirms_the_minors_of_every_kind(tmp_path):
     assert total == "nonsingular minors: 7 of 7"
 
 
+@pytest.mark.programs
 def test_macaulay2_computes_the_checkers_entries():
     cases = [whole_jacobian(*case) for case in product(NETWORKS, PRIMES)]
     printing = (
@@ -59,6 +63,7 @@ def test_macaulay2_computes_the_checkers_entries():
     assert [json.loads(f"[{line[1:-1]}]") for line in lines] == [entries for _, entries in cases]
 
 
+@pytest.mark.programs
 def test_macaulay2_fails_on_a_singular_minor():
     proofs = [*map(singular, NETWORKS), proved([2, 2, 1], 3)]
     result = macaulay2(M2.script(call for p in proofs for call in M2.calls("", unchecked(p))))

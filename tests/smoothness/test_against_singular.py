@@ -7,6 +7,8 @@ import pytest
 from tests.smoothness.networks import I2, SEXTIC, network, random_weights, verdicts
 from tests.smoothness.oracle import QUICK, smooth_by_singular
 
+pytestmark = pytest.mark.programs
+
 SEXTICS = ((2, 2, 2, 1), (2, 3))
 
 
