@@ -106,6 +106,7 @@ class ExactReader:
                 symbolic |= dict.fromkeys(filter(_is_symbolic, entries), tensor.name)
         self.field, self.notes = common_field(*fields), set[str]()
         self._symbolic: dict[Any, Number] = {}
+        self._written_bits = 0
         if symbolic:
             expect(self.field == RATIONALS, "SymPy's or complex numbers do not mix with a field")
             self.field, self._symbolic = _generated(symbolic)
@@ -132,12 +133,16 @@ class ExactReader:
         return (rational, *[zero] * (self.field.degree - 1))
 
     def _number(self, entry: Any, generator: str | None) -> Number:
-        if isinstance(entry, bool | np.bool_):
-            raise InputError(f"{entry} is not a number")
+        if entry is None or isinstance(entry, bool | np.bool_):
+            raise InputError("a null, true or false is not a number")
         if isinstance(entry, int | fmpz | fmpq):
             return fmpq(entry)
         if isinstance(entry, str | Decimal):
-            return self._written(str(entry), generator)
+            number = self._written(str(entry), generator)
+            # A few characters, such as 1e9999, can stand for a long number.
+            self._written_bits += sum(c.height_bits() for c in self.field.coordinates(number))
+            within(self._written_bits, MAX_EXACT_BITS, "the length in bits of the weights")
+            return number
         if isinstance(entry, float | np.floating):
             expect(np.isfinite(entry), "it holds NaN or an infinity")
             self.notes.add(FLOATS)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from typing import Any
 
 from certify.formats.architectures import Network
 from certify.formats.notation import Numbers
@@ -68,4 +69,5 @@ def point(
     if not inquiry.proofs:
         raise LimitExceeded(inquiry.missing["full"])
     certificate = checked(list(inquiry.proofs.values()), max_work)
-    return PointFacts(certificate, inquiry.proofs, inquiry.missing, loaded.notes, inquiry.point)
+    subject: Any = next(iter(certificate.verdict.statements))
+    return PointFacts(certificate, inquiry.proofs, inquiry.missing, loaded.notes, subject.point)
