@@ -77,6 +77,8 @@ class Inquiry:
                 self.add(fibres.by_second_orbit(point, others, kernel, self.budget()))
         if "identifiable" not in self.proofs:
             with noting(self.missing, "identifiable"):
-                if not is_good:
-                    self.add(fibres.by_dimension(Identifiable(point, False), self.budget()))
-                self.add(fibres.by_kruskal(point, self.budget()))
+                refuted = Identifiable(point, False)
+                proof = None if is_good else fibres.by_dimension(refuted, self.budget())
+                self.add(proof or fibres.by_kruskal(point, self.budget()))
+        if "identifiable" in self.proofs:
+            self.missing.pop("identifiable", None)
