@@ -31,7 +31,7 @@ def direction_of(vector: Sequence[Number]) -> tuple[Number, ...]:
     return tuple(entry * inverse for entry in vector)
 
 
-def _expanded(field: NumberField, table: Table) -> fmpq_mat:
+def over_rationals(field: NumberField, table: Table) -> fmpq_mat:
     if field == RATIONALS:
         return fmpq_mat(table)
     powers = [field.number([0] * k + [1]) for k in range(field.degree)]
@@ -47,16 +47,16 @@ def _collapsed(field: NumberField, matrix: fmpq_mat) -> Table:
 
 
 def product(field: NumberField, left: Table, right: Table) -> Table:
-    return _collapsed(field, _expanded(field, left) * _expanded(field, right))
+    return _collapsed(field, over_rationals(field, left) * over_rationals(field, right))
 
 
 def rank(field: NumberField, table: Table) -> int:
-    return int(_expanded(field, table).rank()) // field.degree
+    return int(over_rationals(field, table).rank()) // field.degree
 
 
 def echelon(field: NumberField, table: Table) -> Table:
     """The non-zero rows of the reduced echelon form."""
-    reduced, count = _expanded(field, table).rref()
+    reduced, count = over_rationals(field, table).rref()
     return _collapsed(field, reduced)[: count // field.degree]
 
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from flint import fmpq_mat, fmpz_poly
 
-from certify.check.points.linear import _expanded as over_rationals
-from certify.check.points.linear import echelon, product, transposed
+from certify.check.points.linear import echelon, over_rationals, product, transposed
 from certify.model.field import MAX_FIELD_BITS, MAX_FIELD_DEGREE, RATIONALS, Number, NumberField
 from certify.model.limits import DEFAULT_WORK, OBJECT_WORK
 from certify.model.parameter import Parameter
