@@ -1,5 +1,7 @@
 """The `certify` command: finds the subcommand, and turns failures into exit codes."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -53,6 +55,8 @@ def main() -> None:
 
     Exit codes: 0 answered or accepted, 1 rejected or refuted, 2 unusable input or a limit.
     """
+    # Python's last search for cycles, at exit, takes a tenth of a small command's time.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Statements hold symbols such as Φ, which some consoles cannot encode.
         sys.stdout.reconfigure(errors="backslashreplace")
