@@ -11,8 +11,10 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import MISSING, fields
 from functools import cache
+from itertools import chain
 from types import NoneType, UnionType
 from typing import Any, Literal, NoReturn, get_args, get_origin
 
@@ -21,7 +23,7 @@ from flint import fmpz
 from certify.check.scope import Scope, joined, scope_of
 from certify.model.architecture import Architecture
 from certify.model.errors import Rejected, require
-from certify.model.parameter import Parameter
+from certify.model.parameter import Parameter, Rows
 
 LARGEST_NUMBER = 2**53
 DIGITS = re.compile(r"-?[1-9][0-9]*")
@@ -150,14 +152,20 @@ class Reader:
         return record(**{n: self.read(types[n], members[n], f"{where}.{n}") for n in given})
 
     def _tuple(self, types: tuple[Any, ...], items: list[Any], where: str) -> tuple[Any, ...]:
-        if types == (int, ...) and _all_plain_numbers(items):
+        if types == (int, ...) and all_plain_numbers(items):
             return tuple(items)
+        if types == get_args(Rows) and is_plain_matrix(items):
+            return tuple(map(tuple, items))
         if types[-1] is ...:
             types = types[:1] * len(items)
         require(len(items) == len(types), f"{where} must have {len(types)} entries")
         return tuple(self.read(types[n], item, f"{where}[{n}]") for n, item in enumerate(items))
 
 
-def _all_plain_numbers(items: list[Any]) -> bool:
+def all_plain_numbers(items: Sequence[Any]) -> bool:
     """What `read_integer` returns unchanged, tested for a whole row at the speed of C."""
-    return set(map(type, items)) == {int} and max(map(abs, items)) <= LARGEST_NUMBER
+    return set(map(type, items)) == {int} and max(max(items), -min(items)) <= LARGEST_NUMBER
+
+
+def is_plain_matrix(rows: Sequence[Any]) -> bool:
+    return set(map(type, rows)) <= {list, tuple} and all_plain_numbers([*chain(*rows)])

@@ -7,7 +7,7 @@ from typing import Any
 
 from certify.check.certificate import VERSION
 from certify.check.rule import NoWitness, Rule
-from certify.check.values import LARGEST_NUMBER
+from certify.check.values import LARGEST_NUMBER, all_plain_numbers, is_plain_matrix
 from certify.model.architecture import Architecture
 from certify.model.parameter import Parameter, decimal
 from certify.model.statement import Statement
@@ -44,7 +44,7 @@ class Writer:
         if isinstance(value, int):
             return json_integer(value)
         if isinstance(value, tuple | list):
-            if value and type(value[0]) is int and _is_small_row(value):
+            if all_plain_numbers(value) or is_plain_matrix(value):
                 return value
             return [self.write(item) for item in value]
         if isinstance(value, Architecture | Parameter) and not self._inline:
@@ -61,10 +61,6 @@ class Writer:
             if (member := getattr(value, field.name)) != field.default:
                 members[field.name] = self.write(member)
         return members
-
-
-def _is_small_row(row: Sequence[Any]) -> bool:
-    return set(map(type, row)) == {int} and max(map(abs, row)) <= LARGEST_NUMBER
 
 
 def _in_order(goals: Sequence[Proof]) -> tuple[list[Proof], dict[Statement, int]]:

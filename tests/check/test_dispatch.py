@@ -21,6 +21,8 @@ from tests.check.documents import example, verdict_of
 class Record:
     pair: tuple[int, int] = (0, 0)
     flags: tuple[bool, ...] = ()
+    rows: tuple[tuple[int, ...], ...] = ()
+    pairs: tuple[tuple[int, int], ...] = ()
     single: tuple[bool] = (False,)
     optional: int | None = 0
     layer: Dense | LowRank = Dense(width=1)  # noqa: RUF009
@@ -43,6 +45,8 @@ def test_values_are_read_by_their_annotations(value, record):
     [
         ({"pair": [1]}, "must have 2 entries"),
         ({"pair": [1, 2, 3]}, "must have 2 entries"),
+        ({"rows": [[1], 2]}, "must be a list"),
+        ({"pairs": [[1, 2, 3]]}, "must have 2 entries"),
         ({"flags": [1]}, "must be true or false"),
         ({"layer": 1}, "must be an object of kind dense or low_rank"),
     ],
