@@ -67,14 +67,14 @@ def read_file(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def read_certificate(data: bytes) -> Certificate:
+def read_certificate(data: bytes, max_work: int | None = None) -> Certificate:
     document = parse_json(data)
     version = document.get("version") if isinstance(document, dict) else None
     require(type(version) is int, "the file is not a certificate: it has no format version")
     require(version == VERSION, f"unknown format version; this checker reads version {VERSION}")
     members = read_object(document, _FILE_FIELDS, _FILE_FIELDS, "the certificate")
 
-    reader = Reader()
+    reader = Reader(max_work)
     for name, record in (("architectures", Architecture), ("parameters", Parameter)):
         for index, entry in enumerate(read_list(members[name], name)):
             with blaming(f"{name}[{index}]"):

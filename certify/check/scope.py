@@ -1,9 +1,11 @@
 """What the dispatcher must know of the architectures and parameters that a step touches."""
 
 from collections.abc import Sequence
+from math import prod
 from typing import NamedTuple
 
 from certify.model.architecture import Architecture
+from certify.model.layers import Masked
 from certify.model.limits import MAX_DEGREE, OBJECT_WORK
 from certify.model.parameter import Parameter
 
@@ -22,7 +24,12 @@ def scope_of(entry: Architecture | Parameter) -> Scope:
     architecture = entry if isinstance(entry, Architecture) else entry.architecture
     size = _OBJECTS_PER_LAYER * len(architecture.layers)
     size += sum(factor.terms for factor in architecture.factors)
-    size += 0 if entry is architecture else architecture.coordinates
+    size += (
+        sum(x.width * len(x.mask[0]) for x in architecture.layers if isinstance(x, Masked)) // 50
+    )
+    for block in entry.blocks if isinstance(entry, Parameter) else ():
+        count = prod(block.shape)
+        size += count + (count * block.bits + block.denominator.bit_length()) // OBJECT_WORK
     least_degree = min(architecture.degrees, default=MAX_DEGREE)
     return Scope(architecture.kinds, least_degree, size * OBJECT_WORK)
 

@@ -23,6 +23,7 @@ from flint import fmpz
 from certify.check.scope import Scope, joined, scope_of
 from certify.model.architecture import Architecture
 from certify.model.errors import Rejected, require
+from certify.model.limits import within
 from certify.model.parameter import Parameter, Rows
 
 LARGEST_NUMBER = 2**53
@@ -98,7 +99,8 @@ def layout(record: Any) -> tuple[dict[str, Any], set[str], set[str]]:
 class Reader:
     """Holds the tables, and notes the scope of each entry that a value refers to."""
 
-    def __init__(self) -> None:
+    def __init__(self, max_work: int | None = None) -> None:
+        self._max_work, self._work = max_work, 0
         self._tables: dict[type, list[tuple[Any, Scope]]] = {Architecture: [], Parameter: []}
         self._touched: list[Scope] = []
 
@@ -106,6 +108,7 @@ class Reader:
         entry = self.record(record, value, "entry")
         self._tables[record].append((entry, scope_of(entry)))
         self._touched.clear()
+        self._work = 0
 
     def take_scope(self) -> Scope:
         """Of all that was read since the last call."""
@@ -122,6 +125,10 @@ class Reader:
             table = self._tables[annotation]
             entry, scope = table[read_index(value, len(table), where)]
             self._touched.append(scope)
+            # Making a statement may pass over its entries, long before any step is admitted.
+            self._work += scope.work
+            if self._max_work is not None:
+                within(self._work, self._max_work, "the estimated work (see --max-work)")
             return entry
         origin, options = get_origin(annotation), get_args(annotation)
         if origin is tuple:

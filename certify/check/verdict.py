@@ -59,7 +59,7 @@ class Verdict:
 def check(data: bytes, max_work: int = DEFAULT_WORK) -> Verdict:
     """Decide a certificate. Raises `LimitExceeded` if it would cost more than is allowed."""
     try:
-        return _accept(read_certificate(data), max_work)
+        return _accept(read_certificate(data, max_work), max_work)
     except Rejected as rejection:
         return Verdict(reason=str(rejection))
 

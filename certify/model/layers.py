@@ -8,13 +8,13 @@ constant 1.
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import ClassVar
 
 from certify.model.errors import expect
-from certify.model.limits import MAX_DEGREE, MAX_TIE_BITS, MAX_WIDTH, within
+from certify.model.limits import MAX_DEGREE, MAX_OBJECTS, MAX_TIE_BITS, MAX_WIDTH, within
 
 Term = tuple[int, int, int]
 """A row, a column and a coefficient."""
@@ -31,6 +31,12 @@ def has_pivots(span: tuple[SparseMatrix, ...]) -> bool:
         and any(shared[i, j] == 1 for i, j, _ in matrix)
         for matrix in span
     )
+
+
+@lru_cache(maxsize=2)
+def _listed(spanning: Callable[[], Iterator[SparseMatrix]]) -> tuple[SparseMatrix, ...]:
+    """Few are kept: a convolution takes a few bytes to state, and may take gigabytes to list."""
+    return tuple(spanning())
 
 
 @dataclass(frozen=True)
@@ -58,15 +64,18 @@ class Factor:
     def coordinates(self) -> int:
         return self.shape[0] * self.shape[1]
 
-    @cached_property
+    @property
     def basis(self) -> tuple[SparseMatrix, ...] | None:
-        return None if self.spanning is None else tuple(self.spanning())
+        if self.spanning is None:
+            return None
+        within(2 * self.terms, MAX_OBJECTS, "the number of values held for a layer's connections")
+        return _listed(self.spanning)
 
     def direction(self, coordinate: int) -> SparseMatrix:
         """The derivative of the matrix in one coordinate."""
-        if self.basis is None:
+        if (basis := self.basis) is None:
             return ((*divmod(coordinate, self.columns), 1),)
-        return self.basis[coordinate]
+        return basis[coordinate]
 
 
 def _all_matrices(rows: int, sources: int, bias: bool, degree: int) -> Factor:

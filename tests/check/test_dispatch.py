@@ -89,5 +89,8 @@ def test_the_work_of_the_example_is_fixed():
     assert verdict_of(example(), max_work=848_012).valid
     with pytest.raises(LimitExceeded, match="is 848,012"):
         verdict_of(example(), max_work=848_011)
-    with pytest.raises(LimitExceeded, match=r"step 0 .* is 245,012"):
-        verdict_of(example(), max_work=203_000)
+    first = example()
+    del first["steps"][1:]
+    first["claim"]["statements"] = [first["steps"][0]["conclusion"]]
+    with pytest.raises(LimitExceeded, match=r"step 0 .* is 248,012"):
+        verdict_of(first, max_work=206_000)

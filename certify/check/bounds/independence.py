@@ -59,6 +59,7 @@ def output_work(architecture: Architecture) -> int:
 @rule("bounds.md", work=lambda conclusion, _: output_work(conclusion.architecture))
 def output_minor(conclusion: IndependentOutputs, witness: Seed) -> None:
     architecture = conclusion.architecture
+    require(witness.number.bit_length() <= 64, "the seed must be below 2^64 in size")
     require(
         output_rank(architecture, witness) == architecture.outputs,
         "the minor of the outputs is singular",

@@ -90,11 +90,12 @@ class Reduction:
     modulus: int
     """A prime below 2^64."""
     root: int = 0
-    """The image of θ."""
+    """The image of θ, below 2^64 in size."""
 
     def residues(self, field: NumberField) -> Residues:
         residues = Residues.of_witness(self.modulus)
         require(field.minimal[-1] % self.modulus, "the modulus divides a leading coefficient")
+        require(self.root.bit_length() <= 64, "the root must be below 2^64 in size")
         root = residues.scalar(self.root)
         require(
             field == RATIONALS or sum(c * root**k for k, c in enumerate(field.minimal)) == 0,

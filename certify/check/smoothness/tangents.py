@@ -121,6 +121,10 @@ def span_work(conclusion: TangentsAtLeast, witness: Span, *sources: SameFunction
     work = rank_work(size, size) + (len(sources) + 1) * jacobian_work(architecture, size)
     weights = sum(factor.rows * factor.columns + factor.terms for factor in architecture.factors)
     powers = sum(factor.rows * factor.degree.bit_length() for factor in architecture.factors)
+    # Each source reduces the samples again, and an arc does so for each neuron that reads them.
+    rows = (*witness.samples.inputs, *witness.samples.functionals)
+    words = sum(entry.bit_length() // 64 for row in rows for entry in row)
+    work += 64 * words * len(sources) * architecture.widths[1]
     for source in sources:
         if isinstance(source, Contact):
             length = source.order + len(source.arc)
