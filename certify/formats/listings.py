@@ -93,6 +93,7 @@ def read_listing(
 def _widths(cell: str, folder: Path) -> Path | tuple[int, ...]:
     """An architecture file is found beside the table."""
     expect(cell, "the widths are missing")
+    expect("\0" not in cell, "the widths hold a null character")
     is_file = cell.lower().endswith((".toml", ".json"))
     return folder / cell if is_file else parse_numbers(cell, "widths")
 

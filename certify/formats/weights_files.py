@@ -1,8 +1,8 @@
 """Files of weights, as the keys and values that they hold."""
 
+import io
 import json
 import zipfile
-import zlib
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
@@ -44,8 +44,10 @@ def _json(path: Path) -> Any:
 
 def _npz(path: Path) -> dict[str, Any]:
     name = "it"
+    within(path.stat().st_size, 2 * MAX_TENSOR_BYTES, "its size in bytes")
+    data = io.BytesIO(path.read_bytes())
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(data) as archive:
             size = sum(member.file_size for member in archive.infolist())
             within(size, MAX_TENSOR_BYTES, "its size in bytes once decompressed")
             tensors = []
@@ -56,14 +58,7 @@ def _npz(path: Path) -> dict[str, Any]:
                 tensors.append((member.filename.removesuffix(".npy"), array))
     except InputError:
         raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        ValueError,
-        EOFError,
-        RuntimeError,
-        MemoryError,
-    ) as error:
+    except Exception as error:  # Each decompressor and NumPy's header parser has its own.
         raise InputError(
             f"{name} cannot be read as NumPy's .npz without pickles: {error}"
         ) from None

@@ -114,6 +114,7 @@ class ExactReader:
     def parts(self, tensor: Tensor, generator: str | None) -> Parts:
         """As a matrix, with a row for each index of the first axis."""
         array = tensor.array.reshape(len(tensor.array), -1)
+        expect(array.dtype.kind not in "mM", f"{tensor.name} holds times, not numbers")
         if array.dtype.kind in "iu":
             rational = Matrix(tuple(map(tuple, array.tolist())))
         elif array.dtype.kind == "f" and array.dtype.itemsize <= 8:

@@ -1,0 +1,113 @@
+"""CPU time for each unit of estimated work, on certificates made to be slow.
+
+Usage: python benchmarks/fuzz/work.py [reused | inflated]
+"""
+
+import json
+import sys
+import time
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import certify
+from certify.check.certificate import read_certificate
+from certify.check.verdict import _admit, check
+from certify.model.errors import InputError, Rejected
+from certify.model.layers import BaseLayer
+from certify.model.parameter import Matrix
+from certify.search.proof import serialise
+from tests.fuzz.costly import COSTLY
+from tests.fuzz.isolation import isolated, starting
+from tests.fuzz.mutation import everywhere
+from tests.fuzz.seeds import proofs_in, seeds
+
+MOST_WORK = 5 * 10**8
+SHORTEST_TIMED = 0.005
+
+
+def timed(job):
+    start = time.process_time()
+    with suppress(InputError, Rejected):
+        job()
+    return time.process_time() - start
+
+
+def whole(data):
+    """The time, and the estimate unless a limit refuses the certificate."""
+    seconds = timed(partial(check, data, 10**10))
+    with suppress(InputError, Rejected):
+        certificate = read_certificate(data, 10**10)
+        return seconds, certificate.scope.work + sum(_admit(s, 10**10) for s in certificate.steps)
+    return seconds, None
+
+
+def reused():
+    print("| certificate | kB | seconds | MB | ns per unit |\n| --- | --- | --- | --- | --- |")
+    for build in COSTLY:
+        data = json.dumps(build(1000)).encode()
+        outcome = isolated(partial(whole, data), 20)
+        seconds, work = outcome.value or (outcome.seconds, None)
+        rate = f"{seconds * 1e9 / work:.1f}" if work else outcome.failure or "refused"
+        cells = build.__name__, len(data) // 1000, f"{seconds:.2f}", outcome.megabytes, rate
+        print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def longer(digits, value):
+    """The same matrix, with a long common factor."""
+    if isinstance(value, Matrix):
+        factor = 10**digits + 1
+        rows = tuple(tuple(entry * factor for entry in row) for row in value.rows)
+        return Matrix(rows, value.denominator * factor)
+
+
+def higher(degree, value):
+    if isinstance(value, BaseLayer) and value.degree > 1:
+        return replace(value, degree=degree)
+
+
+def larger_proofs():
+    """Deep, wide, and over a large field."""
+    table = [[(3 * i + j) ** 3 % 17 - 8 + (i == j) for j in range(12)] for i in range(12)]
+    dependent = [table[0], *table[:-1]]
+    algebraic = {"field": "t^16 - 2", "weights": [[[1, "t^9 + 1"], ["t", 3]], [[1, "t^5"]]]}
+    cases = ([[[2]]] * 150, 1), ([table, table], 3), ([dependent, table], 2)
+    for weights, degree in (*cases, (algebraic, 2), (algebraic, 3)):
+        yield from proofs_in(certify.point(weights, degree, max_work=MOST_WORK).certificate.data)
+    for widths in ([3, 9, 2] * 6, [60, 70, 3]):
+        yield from proofs_in(certify.dim(widths, 2).certificate.data)
+
+
+def worst_rate(proofs):
+    """Of one rule's last steps, inflated, with their premises taken for granted."""
+    changes = [partial(longer, digits) for digits in (0, 300, 10**4)]
+    changes += [partial(higher, degree) for degree in (7, 20, 60, 1000, 10**5, 10**18)]
+    worst = (0, "")
+    for proof in proofs:
+        for change in changes:
+            starting(label := f"{change.func.__name__} {change.args[0]}".encode())
+            with suppress(InputError, Rejected):
+                step = read_certificate(serialise([everywhere(proof, change)])).steps[-1]
+                if (work := _admit(step, MOST_WORK)) <= MOST_WORK:
+                    seconds = timed(partial(step.rule.check, *step.arguments))
+                    if seconds > SHORTEST_TIMED:
+                        worst = max(worst, (seconds * 1e9 / max(work, 1), label.decode()))
+    return worst
+
+
+def inflated():
+    proofs = {name: some[:2] for name, some in seeds().items()}
+    for proof in larger_proofs():
+        proofs[proof.rule.name] += [proof] * (len(proofs[proof.rule.name]) < 6)
+    rates = {}
+    for name, some in proofs.items():
+        outcome = isolated(partial(worst_rate, some))
+        rates[name] = outcome.value or (float("inf"), outcome.failure)
+    print(f"| the slowest of {len(rates)} rules | ns per unit | change |\n| --- | --- | --- |")
+    for name in sorted(rates, key=rates.get, reverse=True)[:12]:
+        print(f"| {name} | {rates[name][0]:.1f} | {rates[name][1]} |")
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or ("reused", "inflated"):
+        {"reused": reused, "inflated": inflated}[name]()

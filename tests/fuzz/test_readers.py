@@ -1,0 +1,45 @@
+import zipfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from certify.formats.listings import read_listing
+from certify.formats.weights import load_point
+from certify.model.errors import InputError
+from tests.fuzz.isolation import isolated
+from tests.fuzz.readers import READERS, fuzz
+from tests.fuzz.seeds import seeds
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_a_damaged_input_is_read_or_refused(name, tmp_path):
+    seeds()
+    outcome = isolated(partial(fuzz, name, 300, tmp_path))
+    assert outcome.failure is None
+    counts, crashes = outcome.value
+    assert crashes == {}
+    assert counts["read"] and counts["refused"]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_damaged_archive_names_its_tensor(method):
+    with zipfile.ZipFile("w.npz", "w", method) as archive:
+        archive.writestr("w0.npy", bytes(range(200)))
+    data = Path("w.npz").read_bytes()
+    Path("w.npz").write_bytes(data[:40] + b"\xff" * 9 + data[49:])
+    with pytest.raises(InputError, match="the tensor 'w0' cannot be read"):
+        load_point("w.npz")
+
+
+def test_times_are_not_weights():
+    np.savez("w.npz", w0=np.ones((1, 1), "m8[s]"))
+    with pytest.raises(InputError, match="holds times"):
+        load_point("w.npz")
+
+
+def test_a_null_character_spoils_only_its_row():
+    Path("t.csv").write_text("widths,degrees\na\0.json,2\n2-2-1,2\n")
+    first, second = read_listing(Path("t.csv")).entries
+    assert "null character" in first.error and second.error is None
