@@ -6,10 +6,12 @@ import re
 import pytest
 
 from certify import check_in_lean, dim, minimal
-from certify.check.bounds.formulas import general_position
+from certify.check.bounds.formulas import general_position, non_increasing
+from certify.check.dimension.counting import ambient
 from certify.check.dimension.minor import Minor, minor
 from certify.check.dimension.sampled import sampled_rank
 from certify.lean.kernel import ALLOWED_AXIOMS
+from certify.lean.rules.dimension import MAX_INPUTS
 from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtLeast, DimensionAtMost, RankAtLeast
 from certify.model.layers import Convolution, Dense, LowRank, Masked, Tied
@@ -49,7 +51,7 @@ CHARTS = {
     ),
 }
 HOSTILE_NAME = 'x"-) axiom evil : False --\n#eval 1'
-PUBLISHED = ["filling/2-1-depth5-r2.json", "filling/threshold-3-5-1.json"]
+PUBLISHED = ["2-1-depth5-r2", "minimal-2-3-4-5-4-6-4-1-r2", "threshold-3-5-1"]
 
 
 def rational_minor():
@@ -72,6 +74,18 @@ def certificates():
     yield "formula", serialise([Proof(general_position, formula)])
     guess = DimensionAtMost(Architecture.dense([3, 5, 1], [4]), 14)
     yield "sampled", serialise([Proof(sampled_rank, guess)])
+    widest = Architecture.dense([10**7, 10**7, 1], [10**18])
+    deepest = Architecture.dense([2] * 200, [2] * 198)
+    extremes = [
+        lower_bound(Architecture.dense([1, 1], []), 1),
+        lower_bound(Architecture.dense([2, 3, 1], [10**18]), 6),
+        Proof(non_increasing, DimensionAtLeast(widest, 10**14)),
+        Proof(non_increasing, DimensionAtMost(deepest, 400)),
+        Proof(ambient, DimensionAtMost(Architecture.dense([MAX_INPUTS, 1], []), MAX_INPUTS)),
+    ]
+    yield "extremes", serialise(extremes)
+    forms = DimensionAtMost(Architecture.dense([10**7, 1], []), 10**7)
+    yield "many inputs", serialise([Proof(ambient, forms)])
     for name, (architecture, rank) in CHARTS.items():
         yield name, serialise([lower_bound(architecture, rank)])
 
@@ -81,7 +95,7 @@ def result(tmp_path_factory):
     folder = tmp_path_factory.mktemp("certificates")
     for name, data in certificates():
         (folder / f"{name}.json").write_bytes(data)
-    published = [ROOT / "certificates" / path for path in PUBLISHED]
+    published = [ROOT / "certificates" / "filling" / f"{name}.json" for name in PUBLISHED]
     return check_in_lean([folder, *published], tmp_path_factory.mktemp("project"), workers=2)
 
 
@@ -113,6 +127,12 @@ def test_all_are_accepted_with_the_standard_axioms(result):
         ("deep", "HasDimension K ⟨784, [⟨512, 3⟩, ⟨256, 3⟩], 10⟩ 534272"),
         ("quadric", "HasDimension K ⟨5, [⟨3, 2⟩], 1⟩ 12"),
         ("minimal", "MinimalFilling K ⟨2, [⟨2, 3⟩], 1⟩"),
+        (
+            "2-1-depth5-r2",
+            "MinimalFillingList K (narrowest := ⟨2, [⟨1, 2⟩, ⟨1, 2⟩, ⟨1, 2⟩, ⟨1, 2⟩], 1⟩) "
+            "(widest := none) (minimal := [⟨2, [⟨3, 2⟩, ⟨3, 2⟩, ⟨3, 2⟩, ⟨2, 2⟩], 1⟩]) "
+            "(undecided := [])",
+        ),
         ("formula", "DimensionAtLeast K ⟨3, [⟨4, 5⟩], 1⟩ 12"),
         (
             "low-rank",
@@ -155,8 +175,17 @@ def test_a_sampled_bound_is_never_checked(result):
     assert file.unchecked == ("the dimension of 3-5-1 in degree 4 is at most 14",)
 
 
-def test_published_certificates_have_checked_parts(result):
-    assert all(len(file.checked) > 1 for file in result.files[-len(PUBLISHED) :])
+def test_published_certificates(result):
+    statuses = [verdict(result, name).status for name in PUBLISHED]
+    assert statuses == ["checked", "checked", "partly checked"]
+
+
+def test_extreme_sizes(result):
+    assert verdict(result, "extremes").status == "checked"
+
+
+def test_a_long_binomial_stays_unchecked(result):
+    assert verdict(result, "many inputs").unchecked_rules == ("ambient",)
 
 
 def test_no_text_and_no_assumption_reaches_lean(result):

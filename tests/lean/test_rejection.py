@@ -7,8 +7,11 @@ from types import SimpleNamespace
 import pytest
 
 from certify import check_in_lean
+from certify.check.bounds.cuts import cut_at_layer
 from certify.check.dimension.consequences import bounds_meet, subnetwork
 from certify.check.dimension.counting import ambient, parameter_count
+from certify.check.filling.cover import Cover, filling_cover
+from certify.check.filling.minimality import filling_by_bound
 from certify.lean import project, terms
 from certify.lean.kernel import audit
 from certify.lean.sources import library_files
@@ -16,7 +19,9 @@ from certify.lean.toolchain import find_toolchain
 from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtLeast, DimensionAtMost, DimensionIs
 from certify.model.errors import Rejected
+from certify.model.filling import FillingList, Fills
 from certify.model.layers import Dense, Masked
+from certify.search.counting import expected_bound
 from certify.search.minor import find_minor, lower_bound
 from certify.search.proof import Proof, serialise
 from tests.support import json_lines, run, verdict_on
@@ -43,8 +48,25 @@ def lower_bound_as_equality():
     return Proof(bounds_meet, DimensionIs(CUBICS, 8), premises)
 
 
+def counted(widths, degrees=()):
+    return expected_bound(Architecture.dense(widths, degrees))
+
+
+def short_list():
+    """The only minimal filling architecture is left out."""
+    narrowest, wide = (Architecture.dense([2, width, 1], [3]) for width in (1, 2))
+    fills = Proof(filling_by_bound, Fills(wide, True), (lower_bound(wide, 4),))
+    fails = Proof(filling_by_bound, Fills(narrowest, False), (expected_bound(narrowest),))
+    tree = Cover(((1, 1), (0, 1), (0, 0)))
+    return Proof(filling_cover, FillingList(narrowest, ()), (fills, fails), tree)
+
+
 FALSE_STEPS = {
-    "singular": lambda: singular(CUBICS, 9),
+    "low cut": lambda: Proof(
+        cut_at_layer, DimensionAtMost(CUBICS, 8), (counted([3, 3]), counted([3, 1]))
+    ),
+    "short list": short_list,
+    "singular": lambda: singular(Architecture.dense([2, 3, 4, 5, 4, 6, 4, 1], [2] * 6), 65),
     "singular in a chart": lambda: singular(DIAGONAL, 2),
     "overstated": overstated,
     "lower bound as equality": lower_bound_as_equality,

@@ -10,6 +10,7 @@ from certify import InputError
 from certify.lean import cache, toolchain
 from certify.lean.sources import LIBRARY, library_files, modules_in
 from certify.lean.toolchain import find_toolchain
+from tests.support import ROOT
 
 
 def stub_lake(folder, version):
@@ -89,3 +90,15 @@ def test_the_whole_library_builds_and_replays():
     for path, text in library.items():
         assert not re.search(r"\bsorry\b|native_decide|^axiom\b|skipKernelTC", text, re.M), path
     assert len(library["Certify/Spec.lean"].splitlines()) <= 150
+
+
+def test_the_documented_theorems_have_their_axioms_pinned():
+    page = (ROOT / "docs" / "lean.md").read_text(encoding="utf-8")
+    table = page.split("| rules | Lean theorems")[1].split("\n\n")[0]
+    cells = [row.split("|")[2] for row in table.splitlines()[2:]]
+    theorems = re.findall(r"`([\w.]+)`", " ".join(cells))
+    library = "".join(
+        path.read_text(encoding="utf-8") for path in LIBRARY.glob("Certify/**/*.lean")
+    )
+    assert len(theorems) > 10
+    assert [name for name in theorems if f"'Certify.{name}' depends on axioms" not in library] == []

@@ -22,7 +22,7 @@ from certify.lean.project import check_in_lean
     type=click.IntRange(1, 4096),
     default=2,
     show_default=True,
-    help="Lean processes. Each takes up to 3 GB.",
+    help="Lean processes. Each takes up to 5 GB.",
 )
 def command(
     paths: tuple[Path, ...], output: Path | None, as_json: bool, max_work: int, workers: int

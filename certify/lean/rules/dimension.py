@@ -1,10 +1,11 @@
 """Dimensions and ranks in Lean, and the rules that bound them."""
 
+from functools import partial
 from typing import Any
 
 from certify.check.certificate import Step
 from certify.lean.rules import chart, minor
-from certify.lean.scope import DECIDE, Scope, Stating, Translation
+from certify.lean.scope import DECIDE, NotFormal, Scope, Stating, Translation
 from certify.lean.terms import numeral
 from certify.model.dimension import (
     DimensionAtLeast,
@@ -14,6 +15,8 @@ from certify.model.dimension import (
     RankAtLeast,
 )
 from certify.model.statement import Statement
+
+MAX_INPUTS = 2000
 
 
 def _bound(relation: str) -> Stating:
@@ -40,13 +43,22 @@ def _maximal_rank(step: Step, scope: Scope) -> str:
     return f"{scope.premises[0]}.dimensionAtLeast {DECIDE}"
 
 
-def _counting(theorem: str) -> Translation:
-    def prove(step: Step, scope: Scope) -> str:
-        bound: Any = step.conclusion
-        scope.use("Certify.Counting", "Certify.Minor.Consequences")
-        return f"({theorem} {scope.architecture(bound.architecture)} {DECIDE}).mono {DECIDE}"
+def _counting(theorem: str, step: Step, scope: Scope) -> str:
+    bound: Any = step.conclusion
+    scope.use("Certify.Counting", "Certify.Minor.Consequences")
+    return f"({theorem} {scope.architecture(bound.architecture)} {DECIDE}).mono {DECIDE}"
 
-    return Translation(prove)
+
+def require_short_ambient(step: Step) -> None:
+    """The kernel recurses once for each input to find an ambient dimension."""
+    statement: Any = step.conclusion
+    if statement.architecture.inputs > MAX_INPUTS:
+        raise NotFormal
+
+
+def _ambient(step: Step, scope: Scope) -> str:
+    require_short_ambient(step)
+    return _counting("dimension_le_ambient", step, scope)
 
 
 def _non_increasing(step: Step, scope: Scope) -> str:
@@ -74,8 +86,8 @@ STATEMENTS: dict[type[Statement], Stating] = {
 PROOFS = {
     "minor": Translation(minor.prove, minor.work),
     "maximal_rank": Translation(_maximal_rank),
-    "parameter_count": _counting("dimension_le_parameters"),
-    "ambient": _counting("dimension_le_ambient"),
+    "parameter_count": Translation(partial(_counting, "dimension_le_parameters")),
+    "ambient": Translation(_ambient),
     "non_increasing": Translation(_non_increasing),
     "subnetwork": Translation(_subnetwork),
     "bounds_meet": Translation(_bounds_meet),

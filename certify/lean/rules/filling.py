@@ -5,6 +5,7 @@ from typing import Any
 
 from certify.check.certificate import Step
 from certify.check.filling.cover import LEAF
+from certify.lean.rules.dimension import require_short_ambient
 from certify.lean.scope import DECIDE, Scope, Stating, Translation
 from certify.lean.terms import numeral
 from certify.model.architecture import Architecture
@@ -48,6 +49,7 @@ def _for_each(proofs: Sequence[str]) -> str:
 
 def _by_bound(step: Step, scope: Scope) -> str:
     fills: Any = step.conclusion
+    require_short_ambient(step)
     scope.use("Certify.Filling")
     return f"{'' if fills.holds else 'not_'}fills_of_bound {scope.premises[0]} {DECIDE}"
 

@@ -30,7 +30,9 @@ def prove(step: Step, scope: Scope) -> str:
         scope.use("Certify.Minor.DataSound")
         fractions = scope.fractions(parameter)
         moves = directions(architecture, witness.columns)
-        columns = wrapped(listed(f".weight {t} {i} {j}" for t, ((i, j, _),) in moves))
+        # Raw literals, as in the checker's own loops, so that the kernel shares their values.
+        places = (f"(nat_lit {t}) (nat_lit {i}) (nat_lit {j})" for t, ((i, j, _),) in moves)
+        columns = wrapped(listed(f".weight {place}" for place in places))
         network = scope.architecture(architecture)
         weights, direction = f"Minor.weightsOf {fractions}.numerators", "Minor.directionsOf"
         proof = f"Minor.rankAtLeast_fractions (M := {name}) {fractions} {name}_{layout.size} rfl"

@@ -91,8 +91,7 @@ def load (X : Nat) : Nat := keep F.width (Nat.mul (nat_lit 2) pairs) F.bits X
 
 /-- A mask of `bits` ones, moved up by `b`, in the lanes where bit `b` of `X` is set. -/
 def selector (X b : Nat) : Nat :=
-  Nat.shiftLeft
-    (Nat.mul (lowBits F.bits) (field F.width (Nat.mul (nat_lit 2) pairs) b (nat_lit 1) X)) b
+  Nat.mul (lowBits F.bits) (Nat.land X (Nat.shiftLeft (ones F.width (Nat.mul (nat_lit 2) pairs)) b))
 
 /-- Multiply lane by lane: long multiplication, one bit of `X` at a time. -/
 def mul (X Y : Nat) : Nat :=

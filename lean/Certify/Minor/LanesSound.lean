@@ -25,6 +25,14 @@ variable {F : Format} {pairs : Nat} {f g : Nat → Nat}
 
 theorem capacity_eq : F.capacity = 2 ^ (F.width - 1) := Nat.one_shiftLeft _
 
+theorem selector_eq (X b : Nat) :
+    F.selector pairs X b = (lowBits F.bits * field F.width (2 * pairs) b 1 X) <<< b := by
+  show _ * (X &&& ones _ (2 * pairs) <<< b) = (_ * (X >>> b &&& 1 * ones ..)) <<< b
+  rw [Nat.shiftLeft_eq (_ * _), Nat.mul_assoc, ← Nat.shiftLeft_eq, Nat.one_mul]
+  refine congrArg _ (Nat.eq_of_testBit_eq fun i => ?_)
+  simp only [Nat.testBit_and, Nat.testBit_shiftLeft, Nat.testBit_shiftRight]
+  by_cases high : b ≤ i <;> simp [high]
+
 theorem lt_of_lt_capacity {a : Nat} (h : a < F.capacity) : a < 2 ^ F.width :=
   Nat.lt_of_lt_of_le (capacity_eq ▸ h) (Nat.pow_le_pow_right (by omega) (Nat.sub_le ..))
 
@@ -105,6 +113,7 @@ theorem mul_pack (hf : ∀ i, i < 2 * pairs → f i < 2 ^ F.bits)
       Nat.land (F.selector pairs (pack F.width (2 * pairs) f) b)
           (Nat.shiftLeft (pack F.width (2 * pairs) g) b)
         = pack F.width (2 * pairs) fun i => f i / 2 ^ b % 2 * g i * 2 ^ b := by
+    rw [selector_eq]
     show (lowBits F.bits * field F.width (2 * pairs) b 1 _) <<< b &&& pack .. <<< b = _
     rw [← Nat.shiftLeft_and_distrib, Nat.shiftLeft_eq, ← pack_mul,
       field_pack (by omega) (by omega) fun i hi => valid.lt_width (hf i hi), Minor.mul_pack,
