@@ -375,6 +375,14 @@ def test_what_lean_cannot_state_or_prove_stays_unchecked():
     assert unchecked_kinds(deep) == {"smooth", "identifiable", "in_degeneracy_locus"}
 
 
+def test_a_parameter_past_the_limit_stays_unchecked(monkeypatch):
+    proof = found("sextic", "full_by_minors")
+    monkeypatch.setattr(terms, "MAX_NEGATIVE_WEIGHTS", 3)
+    assert not translated(proof).unchecked
+    monkeypatch.setattr(terms, "MAX_NEGATIVE_WEIGHTS", 2)
+    assert translated(proof).unchecked == [proof.conclusion]
+
+
 def test_a_step_past_the_limit_stays_unchecked(monkeypatch):
     proof = found("sextic", "same_polynomials")
     assert not translated(proof).unchecked

@@ -86,7 +86,7 @@ def _rank_deficient(step: Step, scope: Scope) -> str:
 
 
 def _pass_work(claim: Full, *_: object) -> int:
-    return arithmetic_work(3 * claim.point.architecture.coordinates, 4 * claim.point.bits)
+    return arithmetic_work(12 * claim.point.architecture.coordinates, 4 * claim.point.bits)
 
 
 PROOFS = {

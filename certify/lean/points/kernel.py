@@ -73,9 +73,9 @@ def count_work(claim: KernelDimension | GoodPoint, *_: object) -> int:
     """Of counting the parallel pairs. Other pairs of columns mostly differ at once."""
     point, architecture = claim.point, terms.parameter_of(claim.point).architecture
     squares = (t for t, degree in enumerate(architecture.degrees) if degree == 2)
-    operations = sum(10 * comb(architecture.widths[t + 1], 2) for t in squares)
+    operations = sum(60 * comb(architecture.widths[t + 1], 2) for t in squares)
     for t, neurons in rotation_classes(point):
-        operations += 3 * comb(len(neurons), 2) * architecture.widths[t + 2]
+        operations += 15 * comb(len(neurons), 2) * architecture.widths[t + 2]
     return arithmetic_work(operations, 4 * point.bits)
 
 

@@ -30,7 +30,7 @@ def _entry_work(*points: Point) -> int:
     bits = sum(point.bits for point in points)
     for degree in degrees:
         bits = min(bits * (degree + 1), MAX_STEP_WORK)
-    return arithmetic_work(4 + max(degrees, default=0), bits)
+    return arithmetic_work(20 + 3 * max(degrees, default=0), bits)
 
 
 class Search:

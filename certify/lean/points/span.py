@@ -71,13 +71,15 @@ class Span:
 def span_work(point: Point, extra: int = 0) -> int:
     architecture = terms.parameter_of(point).architecture
     size = architecture.neurons + extra
-    operations = size**3 // 2 + size * architecture.coordinates // 50
+    # If every neuron has an incoming weight, the rescalings are triangular.
+    eliminated = size if extra or terms.rowless_neurons(point) else 1
+    operations = 4 * eliminated * size**2 + size * architecture.coordinates // 50
     return arithmetic_work(operations, 4 * point.bits) + extra * samples_work(point)
 
 
 def orbit_work(point: Point, floating: int) -> int:
     architecture = point.architecture
-    relations = 2 * floating * architecture.neurons * architecture.coordinates
+    relations = 8 * floating * architecture.neurons * architecture.coordinates
     return span_work(point) + arithmetic_work(relations, 4 * point.bits)
 
 

@@ -59,7 +59,7 @@ class Rows:
 def _independence_work(claim: TangentsAtLeast, inputs: int, input_bits: int) -> int:
     size, values = claim.value, inputs * claim.point.architecture.outputs
     bits = size * value_bits(claim.point, input_bits) // 2
-    return arithmetic_work(2 * size * size * values, bits)
+    return arithmetic_work(4 * size * size * values, bits)
 
 
 def _arc(contact: Contact, scope: Scope) -> str:

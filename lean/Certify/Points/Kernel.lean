@@ -24,11 +24,17 @@ def sparse (entries : List (Coordinate × Rat)) : Weights Rat :=
 def rescaling (A : Architecture) (w : Weights Rat) (p : Nat × Nat) : Weights Rat := fun t i j =>
   if (t + 1, i) = p then w t i j else if (t, j) = p then -(A.degree t : Rat) * w t i j else 0
 
+/-- Function `l` is not zero at point `l`, and is zero at the points before. It saves elimination. -/
+def checkTriangular (points : List Coordinate) (k : Nat) (f : Nat → Coordinate → Rat) : Bool :=
+  points.length == k && (List.range k).all fun l =>
+    f l (points.getD l default) != 0 && (points.take l).all (f l · == 0)
+
 /-- The `k` directions are independent on `pivots`, which are weights of the network. -/
 def checkFree (A : Architecture) (pivots : List Coordinate) (k : Nat) (v : List (Weights Rat)) :
     Bool :=
   v.length == k && pivots.all (fun (t, i, j) => t < A.depth && i < A.width (t + 1) && j < A.width t)
-    && checkIndependent pivots k fun l (t, i, j) => v.getD l (fun _ _ _ => 0) t i j
+    && let f l (p : Coordinate) := v.getD l (fun _ _ _ => 0) p.1 p.2.1 p.2.2
+      checkTriangular pivots k f || checkIndependent pivots k f
 
 /-- The neurons are hidden. -/
 def checkHidden (A : Architecture) (neurons : List (Nat × Nat)) : Bool :=
@@ -54,14 +60,32 @@ def checkKernel (A : Architecture) (w : Weights Rat) (neurons : List (Nat × Nat
 
 variable [IsCharP K 0] {w : Weights Rat} {neurons : List (Nat × Nat)} {pivots : List Coordinate}
 
+theorem checkTriangular_sound {f : Nat → Coordinate → Rat} (h : checkTriangular pivots k f = true) :
+    IndependentOn (· ∈ pivots) k fun l p => (embed (f l p) : K) := by
+  simp only [checkTriangular, Bool.and_eq_true, beq_iff_eq, List.all_eq_true, List.mem_range,
+    bne_iff_ne] at h
+  obtain ⟨rfl, h⟩ := h
+  intro c relation m
+  induction m using Nat.strongRecOn with | _ m earlier
+  intro hm
+  have := relation _ (List.getElem_mem hm)
+  rw [sum_single hm fun l hl other => ?_, List.getElem_eq_getD default] at this
+  · exact (Field.of_mul_eq_zero this).resolve_right (embed_ne_zero (h m hm).1)
+  obtain before | after := Nat.lt_or_gt_of_ne other
+  · rw [earlier l before hl, Semiring.zero_mul]
+  · have zero := (h l hl).2 _ (List.mem_take_iff_getElem.2 ⟨m, by omega, rfl⟩)
+    simp only [zero, embed_zero, Semiring.mul_zero]
+
 theorem checkFree_sound {v : List (Weights Rat)} {S : Weights K → Prop}
     (h : checkFree A pivots k v = true) (each : ∀ u ∈ v, S (embedWeights K u)) :
     DirectionsAtLeast A S k := by
   simp only [checkFree, Bool.and_eq_true, beq_iff_eq, List.all_eq_true, decide_eq_true_eq] at h
   obtain ⟨⟨rfl, inside⟩, independent⟩ := h
+  have independent := ((Bool.or_eq_true ..).mp independent).elim
+    (checkTriangular_sound (K := K)) checkIndependent_sound
   exact ⟨fun l => embedWeights K (v.getD l fun _ _ _ => 0),
     fun l hl => each _ (List.getElem_eq_getD (h := hl) _ ▸ List.getElem_mem hl),
-    fun c zero => checkIndependent_sound independent c fun p mem =>
+    fun c zero => independent c fun p mem =>
       zero _ (inside p mem).1.1 _ (inside p mem).1.2 _ (inside p mem).2⟩
 
 theorem embed_rescaling (p : Nat × Nat) : embedWeights K (rescaling A w p)
