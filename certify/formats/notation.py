@@ -35,6 +35,10 @@ def parse_integer(text: str, what: str) -> int:
     if match is None:
         raise InputError(f"{what}: {shortened(text)} is not a whole number")
     plain, base, exponent = match.groups()
+    if re.fullmatch(r"[1-9][0-9]{0,2}\.000", match[0]):
+        raise InputError(
+            f"{what}: {match[0]} may be {plain} or {plain}000; write it without a point"
+        )
     return int(plain) if plain else int(int(base) ** int(exponent))
 
 

@@ -43,3 +43,9 @@ def test_a_null_character_spoils_only_its_row():
     Path("t.csv").write_text("widths,degrees\na\0.json,2\n2-2-1,2\n")
     first, second = read_listing(Path("t.csv")).entries
     assert "null character" in first.error and second.error is None
+
+
+def test_a_point_that_may_group_thousands_is_not_guessed():
+    Path("t.csv").write_text("widths;degrees;claimed\n100-50-1;3;5.000\n100-50-1;3;5000.000\n")
+    first, second = read_listing(Path("t.csv")).entries
+    assert "5.000 may be 5 or 5000" in first.error and second.claimed == 5000
