@@ -9,21 +9,25 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import certify
-from certify.check.certificate import read_certificate
+from certify.check.certificate import Step, read_certificate
+from certify.check.scope import joined, scope_of
+from certify.check.smoothness.reflections import Elimination
 from certify.check.verdict import _admit, check
+from certify.model.architecture import Architecture
 from certify.model.errors import InputError, Rejected
 from certify.model.layers import BaseLayer
-from certify.model.parameter import Matrix
-from certify.search.proof import serialise
+from certify.model.parameter import Matrix, Parameter
+from certify.model.smoothness import Contact
 from tests.fuzz.costly import COSTLY
 from tests.fuzz.isolation import isolated, starting
 from tests.fuzz.mutation import everywhere
 from tests.fuzz.seeds import proofs_in, seeds
 
 MOST_WORK = 5 * 10**8
-SHORTEST_TIMED = 0.005
+SHORTEST_TIMED = 0.002
 
 
 def timed(job):
@@ -61,6 +65,20 @@ def longer(digits, value):
         return Matrix(rows, value.denominator * factor)
 
 
+def rougher(digits, value):
+    """Long entries that do not cancel, with the same zeros."""
+    if isinstance(value, Matrix):
+        high, low = 3 ** (2 * digits), 7**digits
+        return Matrix(tuple(tuple(e * high + e**3 for e in row) for row in value.rows), low)
+
+
+def further(size, value):
+    if isinstance(value, Contact):
+        return replace(value, order=size)
+    if isinstance(value, Elimination):
+        return replace(value, excess=size)
+
+
 def higher(degree, value):
     if isinstance(value, BaseLayer) and value.degree > 1:
         return replace(value, degree=degree)
@@ -78,25 +96,41 @@ def larger_proofs():
         yield from proofs_in(certify.dim(widths, 2).certificate.data)
 
 
+def rate(proof, change):
+    """Of the last step once it is changed, with its premises taken for granted."""
+    scopes = []
+
+    def note(value):
+        if isinstance(value, Architecture | Parameter):
+            scopes.append(scope_of(value))
+            return value
+
+    parts = (proof.conclusion, proof.witness, tuple(x.conclusion for x in proof.premises))
+    conclusion, witness, premises = everywhere(everywhere(parts, change), note)
+    step = Step(proof.rule, conclusion, (), premises, witness, joined(scopes))
+    if (work := _admit(step, MOST_WORK)) > MOST_WORK:
+        return 0
+    seconds = timed(partial(step.rule.check, *step.arguments))
+    return seconds * 1e9 / max(work, 1) if seconds > SHORTEST_TIMED else 0
+
+
 def worst_rate(proofs):
-    """Of one rule's last steps, inflated, with their premises taken for granted."""
-    changes = [partial(longer, digits) for digits in (0, 300, 10**4)]
+    changes = [partial(f, digits) for f in (longer, rougher) for digits in (0, 300, 10**4)]
     changes += [partial(higher, degree) for degree in (7, 20, 60, 1000, 10**5, 10**18)]
+    changes += [partial(further, size) for size in (3, 10, 30, 1000, 10**5)]
     worst = (0, "")
-    for proof in proofs:
-        for change in changes:
-            starting(label := f"{change.func.__name__} {change.args[0]}".encode())
-            with suppress(InputError, Rejected):
-                step = read_certificate(serialise([everywhere(proof, change)])).steps[-1]
-                if (work := _admit(step, MOST_WORK)) <= MOST_WORK:
-                    seconds = timed(partial(step.rule.check, *step.arguments))
-                    if seconds > SHORTEST_TIMED:
-                        worst = max(worst, (seconds * 1e9 / max(work, 1), label.decode()))
+    for proof, change in product(proofs, changes):
+        label = f"{change.func.__name__} {change.args[0]}"
+        starting(label.encode())
+        with suppress(InputError, Rejected):
+            # A second timing tells a slow step from a pause of the machine.
+            if rate(proof, change) > worst[0]:
+                worst = max(worst, (min(rate(proof, change) for _ in range(2)), label))
     return worst
 
 
 def inflated():
-    proofs = {name: some[:2] for name, some in seeds().items()}
+    proofs = {name: some[:2] + some[-1:] for name, some in seeds().items()}
     for proof in larger_proofs():
         proofs[proof.rule.name] += [proof] * (len(proofs[proof.rule.name]) < 6)
     rates = {}
