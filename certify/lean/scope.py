@@ -14,6 +14,9 @@ FIELD = "(K : Type) [Field K] [IsCharP K 0]"
 
 DECIDE = "(by decide +kernel)"
 
+MAX_LAYERS = 50
+"""The kernel finds each layer by walking a list, so a deeper network stays unchecked."""
+
 
 class NotFormal(Exception):
     """Lean has no definition or theorem for this case, so the statement stays unchecked."""
@@ -41,7 +44,7 @@ class Scope:
 
     def architecture(self, architecture: Architecture) -> str:
         """A term of type `Architecture`."""
-        if not architecture.fully_connected:
+        if not architecture.fully_connected or len(architecture.layers) > MAX_LAYERS:
             raise NotFormal
         return terms.architecture(architecture)
 

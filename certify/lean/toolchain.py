@@ -49,7 +49,7 @@ class Toolchain:
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
-            start_new_session=True,
+            process_group=0,
         ) as process:
             try:
                 output, _ = process.communicate()

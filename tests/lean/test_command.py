@@ -112,7 +112,7 @@ def zero_minor(widths, size):
 @pytest.mark.parametrize(
     ("widths", "size", "cause"),
     [
-        ([60, 60, 1], MAX_RANK + 1, "the size of a minor for Lean is 2,501"),
+        ([60, 60, 1], MAX_RANK + 1, "the size of a minor for Lean is 2,201"),
         ([300, 300, 1], 5, "the number of weights of a minor for Lean is 90,300"),
     ],
 )

@@ -12,6 +12,7 @@ from certify.check.dimension.minor import Minor, minor
 from certify.check.dimension.sampled import sampled_rank
 from certify.lean.kernel import ALLOWED_AXIOMS
 from certify.lean.rules.dimension import MAX_INPUTS
+from certify.lean.scope import MAX_LAYERS
 from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtLeast, DimensionAtMost, RankAtLeast
 from certify.model.layers import Convolution, Dense, LowRank, Masked, Tied
@@ -75,12 +76,12 @@ def certificates():
     guess = DimensionAtMost(Architecture.dense([3, 5, 1], [4]), 14)
     yield "sampled", serialise([Proof(sampled_rank, guess)])
     widest = Architecture.dense([10**7, 10**7, 1], [10**18])
-    deepest = Architecture.dense([2] * 200, [2] * 198)
+    deepest = Architecture.dense([2] * (MAX_LAYERS + 1), [2] * (MAX_LAYERS - 1))
     extremes = [
         lower_bound(Architecture.dense([1, 1], []), 1),
         lower_bound(Architecture.dense([2, 3, 1], [10**18]), 6),
         Proof(non_increasing, DimensionAtLeast(widest, 10**14)),
-        Proof(non_increasing, DimensionAtMost(deepest, 400)),
+        Proof(non_increasing, DimensionAtMost(deepest, 2 * MAX_LAYERS + 2)),
         Proof(ambient, DimensionAtMost(Architecture.dense([MAX_INPUTS, 1], []), MAX_INPUTS)),
     ]
     yield "extremes", serialise(extremes)

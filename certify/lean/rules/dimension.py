@@ -5,7 +5,7 @@ from typing import Any
 
 from certify.check.certificate import Step
 from certify.lean.rules import chart, minor
-from certify.lean.scope import DECIDE, NotFormal, Scope, Stating, Translation
+from certify.lean.scope import DECIDE, MAX_LAYERS, NotFormal, Scope, Stating, Translation
 from certify.lean.terms import numeral
 from certify.model.dimension import (
     DimensionAtLeast,
@@ -61,6 +61,11 @@ def _ambient(step: Step, scope: Scope) -> str:
     return _counting("dimension_le_ambient", step, scope)
 
 
+def _walks(step: Step) -> int:
+    bound: Any = step.conclusion
+    return 1000 * min(len(bound.architecture.layers), MAX_LAYERS) ** 2
+
+
 def _non_increasing(step: Step, scope: Scope) -> str:
     bound: Any = step.conclusion
     scope.use("Certify.Kernel.Dimension", "Certify.Minor.Consequences")
@@ -88,7 +93,7 @@ PROOFS = {
     "maximal_rank": Translation(_maximal_rank),
     "parameter_count": Translation(partial(_counting, "dimension_le_parameters")),
     "ambient": Translation(_ambient),
-    "non_increasing": Translation(_non_increasing),
-    "subnetwork": Translation(_subnetwork),
+    "non_increasing": Translation(_non_increasing, _walks),
+    "subnetwork": Translation(_subnetwork, _walks),
     "bounds_meet": Translation(_bounds_meet),
 }

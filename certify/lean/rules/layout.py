@@ -11,7 +11,7 @@ from functools import cached_property
 from certify.model.architecture import Architecture
 from certify.model.limits import within
 
-MAX_RANK = 2500
+MAX_RANK = 2200
 MAX_WEIGHTS = 50_000
 
 MAX_SPARSE_STEPS = 2 * 10**6
