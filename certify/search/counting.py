@@ -23,13 +23,3 @@ def expected_bound(architecture: Architecture) -> Proof:
     if value == count.conclusion.value:
         return count
     return Proof(counting.ambient, DimensionAtMost(architecture, value))
-
-
-def counting_bound(architecture: Architecture) -> Proof:
-    """The expected dimension, or less for a single quadric."""
-    proof = expected_bound(architecture)
-    if architecture.fully_connected and architecture.degrees == (2,) and architecture.outputs == 1:
-        value = counting.quadric_dimension(*architecture.widths[:2])
-        if value < proof.conclusion.value:
-            return Proof(counting.quadric, DimensionAtMost(architecture, value))
-    return proof

@@ -14,7 +14,7 @@ from certify.check.filling.minimality import neighbours
 from certify.check.verdict import check
 from certify.model.architecture import Architecture
 from certify.model.filling import fits
-from certify.search.counting import counting_bound
+from certify.search.counting import expected_bound
 from certify.search.filling import complete, exploration, fills, probes
 from certify.search.filling.checkpoint import Checkpoint
 from certify.search.filling.complete import Interrupted
@@ -97,11 +97,11 @@ def test_a_budget_leaves_a_true_partial_list(tenths, least):
 
 def test_a_region_that_no_rule_closes_is_named_and_not_proved(monkeypatch):
     def counted(widths, degrees):
-        return counting_bound(Architecture.dense(widths, degrees)).conclusion.value
+        return expected_bound(Architecture.dense(widths, degrees)).conclusion.value
 
     proved = certify.filling(2, 1, 5, 2, workers=1)
     monkeypatch.setattr(probes, "upper_value", counted)
-    monkeypatch.setattr(fills, "upper_bound", counting_bound)
+    monkeypatch.setattr(fills, "upper_bound", expected_bound)
     answer = certify.filling(2, 1, 5, 2, workers=1)
     assert (answer.minimal, answer.evidence) == (proved.minimal, "probable")
     assert answer.gaps and answer.fields()["error_bound"]
