@@ -1,12 +1,9 @@
-"""The mutants of the trusted code: one small change each, inside one function or declaration."""
+"""The mutants of the trusted code: one small change each, inside one function."""
 
 import ast
-import copy
-import gc
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from types import CodeType, FunctionType
+
+from functions import Function, text_of
 
 SWAPS = {
     ast.Lt: [ast.LtE],
@@ -28,6 +25,22 @@ SWAPS = {
 }
 CALLS = {"all": "any", "any": "all", "min": "max", "max": "min"}
 GUARDS = {"require", "expect", "within"}
+SIZES = {
+    "Direction.bits",
+    "Matrix.bits",
+    "NumberField.bits",
+    "Point.bits",
+    "ReflectionSystem.count",
+    "ReflectionSystem.shape",
+    "bits_of",
+    "expansion_size",
+    "skeleton_size",
+    "weight_bits",
+    "weight_count",
+    "_magnitude",
+    "_scale_bits",
+}
+"""Only an estimate reads these, and the functions whose name ends in the word `work`."""
 
 
 def changes(node):
@@ -60,86 +73,56 @@ def changes(node):
         yield ast.Pass()
 
 
-def behaviour(node):
-    """The nodes beneath this one, less messages, annotations and `strict=True`."""
-    yield node
+def called(node):
+    call = node.value if isinstance(node, ast.Expr) else node
+    return getattr(call.func, "id", None) if isinstance(call, ast.Call) else None
+
+
+def behaviour(node, statement=None):
+    """Each node beneath this one with its statement, less messages, annotations and `strict=`."""
+    statement = node if isinstance(node, ast.stmt) else statement
+    yield node, statement
     if isinstance(node, ast.Raise | ast.JoinedStr | ast.arguments):
         return
     if isinstance(node, ast.keyword) and node.arg == "strict":
         return
     children = list(ast.iter_child_nodes(node))
-    if isinstance(node, ast.Call) and getattr(node.func, "id", None) in GUARDS:
+    if isinstance(node, ast.Call) and called(node) in GUARDS:
         children = node.args[:-1]
     if isinstance(node, ast.AnnAssign):
         children = [node.value] if node.value else []
     if isinstance(node, ast.FunctionDef):
         children = node.body
     for child in children:
-        yield from behaviour(child)
-
-
-def functions(tree):
-    for node in tree.body:
-        for member in node.body if isinstance(node, ast.ClassDef) else [node]:
-            if isinstance(member, ast.FunctionDef):
-                yield member
+        yield from behaviour(child, statement)
 
 
 @dataclass(frozen=True)
 class Mutant:
-    file: Path
-    function: ast.FunctionDef
+    name: str
+    function: Function
+    statement: ast.stmt
     node: ast.AST
     replacement: ast.AST
-    repeat: int
-    """How many earlier mutants of the function read the same."""
 
     @property
-    def lines(self):
-        return range(self.node.lineno, self.node.end_lineno + 1)
-
-    def name(self, root):
-        before, after = (
-            " ".join(ast.unparse(n).split())[:70] for n in (self.node, self.replacement)
-        )
-        place = f"{self.file.relative_to(root / 'certify').as_posix()} {self.function.name}"
-        return f"{place}: {before} -> {after}" + f" #{self.repeat + 1}" * bool(self.repeat)
+    def in_estimate(self):
+        """Whether it can move only the threshold at which a certificate is refused as too large."""
+        name, guard = self.function.name.split()[1], called(self.statement)
+        if guard in GUARDS:
+            return guard == "within"
+        return name.endswith(("_work", ".work")) or name in SIZES
 
     def install(self):
-        """Swap the running function's code."""
-        tree = copy.deepcopy(parsed(self.file), {id(self.node): self.replacement})
-        module = compile(ast.fix_missing_locations(tree), str(self.file), "exec")
-        line = min(node.lineno for node in (self.function, *self.function.decorator_list))
-        key = (str(self.file), self.function.name, line)
-        live_functions()[key].__code__ = next(code for code in codes(module) if key_of(code) == key)
+        self.function.install({id(self.node): self.replacement})
 
 
-def key_of(code):
-    return code.co_filename, code.co_name, code.co_firstlineno
-
-
-def codes(code):
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from codes(constant)
-
-
-@cache
-def live_functions():
-    return {key_of(f.__code__): f for f in gc.get_objects() if type(f) is FunctionType}
-
-
-@cache
-def parsed(file):
-    return ast.parse(file.read_text(encoding="utf-8"))
-
-
-def mutants_of(file):
-    for function in functions(parsed(file)):
-        seen = []
-        for node in behaviour(function):
-            for replacement in changes(node):
-                text = [" ".join(ast.unparse(n).split())[:70] for n in (node, replacement)]
-                yield Mutant(file, function, node, replacement, seen.count(text))
-                seen.append(text)
+def mutants_of(function):
+    seen = []
+    for node, statement in behaviour(function.node):
+        for replacement in changes(node):
+            change = f"{text_of(node)} -> {text_of(replacement)}"
+            seen.append(change)
+            repeat = f" #{seen.count(change)}" if seen.count(change) > 1 else ""
+            name = f"{function.name}: {change}{repeat}"
+            yield Mutant(name, function, statement, node, replacement)

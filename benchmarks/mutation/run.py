@@ -1,157 +1,178 @@
-"""Mutation test of the trusted code: `python benchmarks/mutation/run.py [PART…] [-- TEST…]`.
+"""Mutation test of the trusted code. `docs/mutation.md` gives the method."""
 
-A PART is a file or folder beneath `certify/`; the default is `model` and `check`. The tests are
-collected once and run once under coverage. Each mutant then gets a forked process, which runs the
-tests that reach its line, quickest first, until one fails. A mutant that survives must be listed,
-with the reason, in a file `equivalent/*.txt`. Needs `coverage`.
-"""
-
+import argparse
+import gc
 import os
 import pickle
-import resource
-import signal
 import sys
-import time
 from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory
 
-import coverage
 import pytest
-from _pytest.runner import runtestprotocol
+from functions import ROOT, digest, functions_of, live_functions
 from hypothesis import Phase, settings
-from mutants import live_functions, mutants_of
+from mutants import mutants_of
+from trials import first_failure, forked, survey
 
-ROOT = Path(__file__).resolve().parents[2]
-SLOW_TESTS = ["tests/lean", "tests/reports", "tests/project", "tests/jobs/test_cluster.py"]
-SECONDS_PER_MUTANT = float(os.environ.get("SECONDS_PER_MUTANT", 3))
-"""A mutant survives if the quickest tests that reach it, this many seconds of them, all pass."""
-MEMORY = 6 * 2**30
-
-
-def forked(function, *arguments):
-    """The function's result, from a copy of this process; `None` if that died."""
-    with TemporaryFile() as channel:
-        if (child := os.fork()) == 0:
-            try:
-                pickle.dump(function(*arguments), channel)
-                channel.flush()
-            finally:
-                os._exit(0)
-        os.waitpid(child, 0)
-        channel.seek(0)
-        return pickle.loads(data) if (data := channel.read()) else None
+AREAS = ("check", "dimension", "bounds", "filling", "spaces", "points", "smoothness", "mutants")
+TESTS = [*(f"tests/{area}" for area in AREAS), "certify/model", "certify/check"]
+OUTCOMES = ("killed", "crash or hang", "equivalent", "threshold only", "surviving")
 
 
-def passes(test):
-    return all(report.passed for report in runtestprotocol(test, log=False))
+@dataclass
+class Record:
+    """What is known of one mutant."""
+
+    version: str = ""
+    outcome: str = ""
+    killer: str = ""
+    passed: set[str] = field(default_factory=set)
 
 
-def survey(tests):
-    """The CPU time of each test that passes, and the tests that reach each line."""
-    measure = coverage.Coverage(
-        data_file=None, include=[f"{ROOT}/certify/{p}/*" for p in ("model", "check")]
-    )
-    durations, reaching = {}, defaultdict(set)
-    measure.start()
-    for number, test in enumerate(tests):
-        measure.switch_context(str(number))
-        start = sum(os.times()[:4])
-        if passes(test):
-            durations[number] = sum(os.times()[:4]) - start + 0.002
-    measure.stop()
-    data = measure.get_data()
-    for file in data.measured_files():
-        for line, contexts in data.contexts_by_lineno(file).items():
-            reaching[file, line] = {int(name) for name in contexts if name} & durations.keys()
-    return durations, reaching
+def sources(*parts):
+    paths = [ROOT / "certify" / part for part in parts]
+    files = (file for path in paths for file in ([path] if path.is_file() else path.rglob("*.py")))
+    return sorted(file for file in files if file.name != "__init__.py")
 
 
-def killer(mutant, tests, chosen, durations):
-    """The number of a test that fails, or -1. A crash or a hang ends the process."""
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-    mutant.install()
-    for number in chosen:
-        signal.setitimer(signal.ITIMER_PROF, 3 + 10 * durations[number])
-        if not passes(tests[number]):
-            return number
-    return -1
-
-
-def equivalents():
-    """The lines that are neither comments nor indented reasons."""
+def equivalents(parts):
+    """The mutants of these parts that are listed as equivalent."""
     files = Path(__file__).parent.glob("equivalent/*.txt")
     lines = (line for file in files for line in file.read_text(encoding="utf-8").splitlines())
-    return {line for line in lines if line and not line.startswith(("#", " "))}
+    return {line for line in lines if line.startswith(tuple(parts))}
+
+
+@cache
+def version_of(test_file):
+    """Of a test file and the data that shares its name."""
+    files = sorted(test_file.parent.glob(f"{test_file.stem}.*"))
+    return digest("".join(file.read_text(encoding="utf-8") for file in files))
 
 
 class Mutation:
-    def __init__(self, files):
-        self.files, self.counts = files, Counter()
+    def __init__(self, options):
+        self.options, self.counts = options, defaultdict(Counter)
+        known = options.state and options.state.exists()
+        self.surveyed, records = pickle.loads(options.state.read_bytes()) if known else ({}, {})
+        self.records = defaultdict(Record, records)
+        self.reaching, self.killers = defaultdict(set), defaultdict(set)
+        self.unmatched = equivalents(options.parts)
 
     @pytest.hookimpl(trylast=True)
     def pytest_configure(self):
         # Shrinking a failing example would take most of the time.
-        settings.register_profile(
-            "mutation", settings.default, phases=[Phase.explicit, Phase.generate]
-        )
+        phases = [Phase.explicit, Phase.generate]
+        settings.register_profile("mutation", settings.default, phases=phases)
         settings.load_profile("mutation")
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item, call):
+        """So would writing a traceback."""
+        outcome = "failed" if call.excinfo else "passed"
+        return pytest.TestReport(item.nodeid, ("", 0, ""), {}, outcome, None, call.when)
+
     def pytest_runtestloop(self, session):
-        for file in self.files:
-            import_module(".".join(file.relative_to(ROOT).with_suffix("").parts))
-        mutants = [mutant for file in self.files for mutant in mutants_of(file)]
-        live_functions()
-        tests, explained = session.items, equivalents()
-        durations, reaching = forked(survey, tests)
-        print(f"{len(mutants)} mutants; {len(durations)} of {len(tests)} tests pass", flush=True)
-        killers = defaultdict(set)
-        for mutant in mutants:
-            name = mutant.name(ROOT)
-            near = set().union(*(reaching[str(mutant.file), line] for line in mutant.lines))
-            # Results that are cached reach a line only in the first test that asks for them.
-            proven = killers[mutant.function]
-            chosen, spent = [], 0
-            for number in sorted(near | proven, key=lambda n: (n not in proven, durations[n])):
-                if spent < SECONDS_PER_MUTANT:
-                    chosen.append(number)
-                    spent += durations[number]
-            found = -1 if name in explained else forked(killer, mutant, tests, chosen, durations)
-            if found != -1:
-                proven.update({found} - {None})
-            outcome = "killed" if found != -1 else "explained" if name in explained else "survived"
-            self.counts[outcome] += 1
-            if outcome == "survived":
-                print(f"{name}\n    line {mutant.node.lineno}, {len(chosen)} tests", flush=True)
+        self.prepare(session.items)
+        for file in sources(*self.options.parts):
+            for mutant in (m for function in functions_of(file) for m in mutants_of(function)):
+                outcome = self.outcome(mutant)
+                self.counts[file.parent.relative_to(ROOT).as_posix()][outcome] += 1
+                if outcome in OUTCOMES[3:]:
+                    print(f"{mutant.name}\n    {outcome}, line {mutant.node.lineno}", flush=True)
+            self.save()
         return True
+
+    def prepare(self, items):
+        """Load all that a test might, and learn which tests reach which statements."""
+        for file in sources("model", "check", "search", "formats", "cli/commands"):
+            import_module(".".join(file.relative_to(ROOT).with_suffix("").parts))
+        live_functions()
+        gc.freeze()
+        self.tests = {f"{test.nodeid} {version_of(test.path)}": test for test in items}
+        if new := {name: test for name, test in self.tests.items() if name not in self.surveyed}:
+            trusted = [f for file in sources("model", "check") for f in functions_of(file)]
+            for name, found in forked(survey, new, trusted).items():
+                self.surveyed[name] = found and (found[0], set(map(sys.intern, found[1])))
+            self.save()
+        usable = [name for name in self.tests if self.surveyed[name]]
+        print(f"{len(usable)} of {len(items)} tests pass quickly enough to be used", flush=True)
+        for name in usable:
+            for place in self.surveyed[name][1]:
+                self.reaching[place].add(name)
+        gc.freeze()
+
+    def outcome(self, mutant):
+        record = self.records[mutant.name]
+        if not self.options.resume or record.version != mutant.function.version:
+            record.version, record.outcome, record.passed = mutant.function.version, "", set()
+        if not record.outcome and (trials := list(self.trials(mutant, record))):
+            failure = forked(first_failure, mutant, trials)
+            if failure == "":
+                record.passed.update(name for name, _, _ in trials)
+            else:
+                record.outcome = "killed" if failure else "crash or hang"
+                record.killer = self.tests[failure].nodeid if failure else ""
+        self.killers[mutant.function.name].add(record.killer)
+        if record.outcome:
+            return record.outcome
+        if mutant.name in self.unmatched:
+            self.unmatched.remove(mutant.name)
+            return "equivalent"
+        return "threshold only" if mutant.in_estimate else "surviving"
+
+    def trials(self, mutant, record):
+        """The tests that reach the mutant, likeliest to fail first, as far as the time allows."""
+        function, area, spent = mutant.function, mutant.function.file.parent.name, 0
+        near = self.reaching[function.place(mutant.statement)] or self.reaching[function.name]
+
+        def order(name):
+            test = self.tests[name]
+            return (
+                test.nodeid != record.killer,
+                (test.path.stem == "test_estimates") != mutant.in_estimate,
+                test.nodeid not in self.killers[function.name],
+                test.path.parent.name != "mutants",
+                self.surveyed[name][0] * (1 if test.path.parent.name == area else 3),
+                name,
+            )
+
+        for name in sorted(near - record.passed, key=order):
+            if spent < self.options.seconds:
+                spent += self.surveyed[name][0]
+                yield name, self.tests[name], self.surveyed[name][0]
+
+    def save(self):
+        if self.options.state:
+            self.options.state.write_bytes(pickle.dumps((self.surveyed, dict(self.records))))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["model", "check"], help="beneath certify/")
+    parser.add_argument("--seconds", type=float, default=10, help="of tests for each mutant")
+    parser.add_argument("--state", type=os.path.abspath, help="a file to keep results in")
+    parser.add_argument("--resume", action="store_true", help="try only what is new or survived")
+    options = parser.parse_args()
+    options.state = options.state and Path(options.state)
+    mutation = Mutation(options)
+    os.chdir(ROOT)
+    unused = ("cacheprovider", "faulthandler", "hypothesispytest", "logging", "warnings")
+    with TemporaryDirectory() as scratch:
+        flags = ["-qq", "--assert=plain", f"--basetemp={scratch}/tests"]
+        pytest.main([*flags, *(f"-pno:{plugin}" for plugin in unused), *TESTS], [mutation])
+    for name in sorted(mutation.unmatched):
+        print(f"{name}\n    listed as equivalent, but killed or gone")
+    total = sum(mutation.counts.values(), Counter())
+    print(f"| code | mutants | {' | '.join(OUTCOMES)} |")
+    for area, counts in (*mutation.counts.items(), ("all", total)):
+        print(f"| {area} | {counts.total()} | {' | '.join(str(counts[o]) for o in OUTCOMES)} |")
+    print(f"{sum(os.times()[:4]):.0f} s of CPU")
+    return 1 if total["surviving"] or mutation.unmatched or not total else 0
 
 
 if __name__ == "__main__":
-    arguments = [*sys.argv[1:], "--"]
-    parts, chosen = arguments[: arguments.index("--")], arguments[arguments.index("--") + 1 : -1]
-    paths = [ROOT / "certify" / part for part in parts or ("model", "check")]
-    sources = sorted(
-        f for path in paths for f in ([path] if path.is_file() else path.rglob("*.py"))
-    )
-    mutation = Mutation([file for file in sources if file.name != "__init__.py"])
-    os.chdir(ROOT)
-    ignored = [f"--ignore={path}" for path in SLOW_TESTS]
-    started = time.monotonic()
-    pytest.main(
-        [
-            "-qq",
-            "--tb=no",
-            "--disable-warnings",
-            "-p",
-            "no:cacheprovider",
-            "-p",
-            "no:faulthandler",
-            *ignored,
-            *chosen,
-        ],
-        [mutation],
-    )
-    print(dict(mutation.counts), f"in {time.monotonic() - started:.0f} s")
-    sys.exit(1 if mutation.counts["survived"] or not mutation.counts else 0)
+    sys.exit(main())

@@ -1,0 +1,79 @@
+"""Pins each rule's estimate of its work, on fixed steps.
+
+A larger estimate could refuse a certificate that somebody has stored, and a smaller one admits more
+work. After a deliberate change, `python -m tests.mutants.test_estimates` rewrites the numbers.
+
+Each line of the table holds a rule; three numbers, which are its estimate, the sum of the sizes and
+limits that it passed to `within`, and what the dispatcher adds; and the step's arguments, with
+architectures and parameters written in place. An estimate runs before its step is checked, so the
+steps need not be valid.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from certify.check.rule import NoWitness
+from certify.check.scope import scope_of
+from certify.check.table import all_rules, rule_named
+from certify.check.values import Reader
+from certify.model import limits
+from certify.model.architecture import Architecture
+from certify.model.parameter import Parameter
+
+TABLE = Path(__file__).with_suffix(".jsonl")
+ROWS = [json.loads(line) for line in TABLE.read_text(encoding="utf-8").splitlines()]
+ESTIMATED = [rule for rule in all_rules() if rule.work]
+GUARDED = [
+    module
+    for name, module in sys.modules.items()
+    if name.startswith("certify.check.") and hasattr(module, "within")
+]
+
+
+class InlineReader(Reader):
+    passes = 0
+
+    def read(self, annotation, value, where):
+        if annotation in (Architecture, Parameter):
+            entry = self.record(annotation, value, where)
+            self.passes += scope_of(entry).work
+            return entry
+        return super().read(annotation, value, where)
+
+
+def arguments_of(rule, values, reader):
+    types = [rule.conclusion_type] + [rule.witness_type] * (rule.witness_type is not NoWitness)
+    types += rule.premise_types(len(values) - len(types))
+    return [reader.read(*pair, "step") for pair in zip(types, values, strict=True)]
+
+
+def measured(rule, values):
+    reader, guarded = InlineReader(), []
+    arguments = arguments_of(rule, values, reader)
+
+    def within(amount, limit, what):
+        guarded.append(amount + limit)
+        limits.within(amount, limit, what)
+
+    with pytest.MonkeyPatch.context() as patch:
+        for module in GUARDED:
+            patch.setattr(module, "within", within)
+        return [rule.work(*arguments), sum(guarded), reader.passes]
+
+
+@pytest.mark.parametrize("rule", ESTIMATED, ids=lambda rule: rule.name)
+def test_an_estimate_is_as_recorded(rule):
+    rows = [row for row in ROWS if row[0] == rule.name]
+    assert rows, "add a step of this rule to the table"
+    for _, numbers, *values in rows:
+        assert measured(rule, values) == numbers
+
+
+if __name__ == "__main__":
+    for row in ROWS:
+        row[1] = measured(rule_named(row[0]), row[2:])
+    lines = (json.dumps(row, separators=(",", ":")) + "\n" for row in ROWS)
+    TABLE.write_text("".join(lines), encoding="utf-8")
