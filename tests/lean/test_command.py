@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 from dataclasses import replace
 from pathlib import Path
@@ -131,3 +132,26 @@ def test_unusable_files_are_reported_one_by_one():
     assert [line["status"] for line in json_lines(result)] == ["rejected", "refused"]
     assert all(line["checked"] == [] for line in json_lines(result))
     assert result.exit_code == 1
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_lean_too(stop):
+    """A stub stands for Lake, and keeps a pipe open for as long as it or its child lives."""
+    os.mkfifo("alive")
+    lake = Path("lake").absolute()
+    lake.write_text(
+        f"#!/bin/sh\nexec 3>'{Path('alive').absolute()}'\nsleep 1\necho >&3\nsleep 600 &\nwait\n"
+    )
+    lake.chmod(0o755)
+    dim("2-2-1", 3).save("cubics.json")
+    environment = {**os.environ, "PATH": f"{lake.parent}{os.pathsep}{os.environ['PATH']}"}
+    process = subprocess.Popen(
+        [*COMMAND, "lean", "cubics.json"],
+        env=environment,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    )
+    with Path("alive").open() as alive:
+        alive.readline()
+        process.send_signal(stop)
+        assert process.wait() == 130
+        assert alive.read() == ""

@@ -1,3 +1,4 @@
+import signal
 from pathlib import Path
 
 import click
@@ -32,6 +33,8 @@ def command(
     Writes a standalone Lean project, and says which statements the kernel checked. Installs Lean
     into the user's cache if no fitting `lake` is on the PATH.
     """
+    # Lean runs in a process group of its own, which only an exception here stops.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     result = check_in_lean(paths, output, inside=".", max_work=max_work, workers=workers)
     for file in result.files:
         options.print_result(file, as_json)
