@@ -15,7 +15,7 @@ from certify.formats.patterns import items, read_mask, read_pattern, read_span
 from certify.model.architecture import Architecture
 from certify.model.errors import InputError, expect
 from certify.model.layers import Convolution, Dense, Layer, Masked, Tied, with_rank
-from certify.model.limits import MAX_DEPTH, within
+from certify.model.limits import MAX_DEGREE, MAX_DEPTH, within
 
 _NETWORK_KEYS = ("inputs", "channels", "layers", "degree", "degrees", "bias")
 _SHARED_KEYS = ("width", "degree", "bias")
@@ -86,6 +86,7 @@ def _sizes(table: Mapping[str, Any], key: str, default: object = None) -> tuple[
     expect(not isinstance(value, bool), f"{key} must be whole numbers")
     sizes = parse_numbers(value, key)
     expect(sizes and min(sizes) >= 1, f"{key} must be at least 1")
+    within(max(sizes), MAX_DEGREE, key)
     return sizes
 
 

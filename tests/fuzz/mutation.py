@@ -159,7 +159,10 @@ def mutant_of(random, seed):
             if (data := serialise([proof])) != serialise([seed]):
                 return proof, data
         except (InputError, TypeError):
-            continue  # A statement's constructor refuses it, as it would in the reader.
+            continue  # The reader would refuse it: by the same constructor, or for its type.
+        except ValueError as error:
+            if "values to unpack" not in str(error):
+                raise
 
 
 def outcome_of(seed, proof, data):

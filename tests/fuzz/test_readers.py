@@ -49,3 +49,9 @@ def test_a_point_that_may_group_thousands_is_not_guessed():
     Path("t.csv").write_text("widths;degrees;claimed\n100-50-1;3;5.000\n100-50-1;3;5000.000\n")
     first, second = read_listing(Path("t.csv")).entries
     assert "5.000 may be 5 or 5000" in first.error and second.claimed == 5000
+
+
+def test_a_size_too_long_to_print_is_refused():
+    architecture = {"inputs": 10**5000, "layers": [{"tied": ["a b"]}]}
+    with pytest.raises(InputError, match=r"inputs is about 2\^16610"):
+        load_point([[[1, 1]]], architecture=architecture)
