@@ -133,7 +133,7 @@ class Mutation:
             test = self.tests[name]
             return (
                 test.nodeid != record.killer,
-                (test.path.stem == "test_estimates") != mutant.in_estimate,
+                not (mutant.in_estimate and test.path.stem == "test_estimates"),
                 test.nodeid not in self.killers[function.name],
                 test.path.parent.name != "mutants",
                 self.surveyed[name][0] * (1 if test.path.parent.name == area else 3),
@@ -153,7 +153,7 @@ class Mutation:
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["model", "check"], help="beneath certify/")
-    parser.add_argument("--seconds", type=float, default=10, help="of tests for each mutant")
+    parser.add_argument("--seconds", type=float, default=2, help="of tests for each mutant")
     parser.add_argument("--state", type=os.path.abspath, help="a file to keep results in")
     parser.add_argument("--resume", action="store_true", help="try only what is new or survived")
     options = parser.parse_args()

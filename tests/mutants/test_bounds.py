@@ -8,12 +8,13 @@ from certify.check.jacobian import Jacobian
 from certify.check.residues import Residues
 from certify.check.spaces.structure import channels_fit
 from certify.model.architecture import Architecture
-from certify.model.dimension import DimensionAtMost
+from certify.model.dimension import DimensionAtMost, RankAtLeast
 from certify.model.layers import Convolution, Dense, Masked, Tied
 from certify.model.limits import MAX_WIDTH
 from certify.model.parameter import Matrix
-from tests.bounds.steps import least, most, net
+from tests.bounds.steps import free, least, most, net
 from tests.mutants.steps import accepts, biased, rejects
+from tests.points.networks import CUBES
 
 
 def test_one_group_may_hold_every_neuron():
@@ -117,3 +118,20 @@ def test_long_ties_need_more_trials():
         return sampling_plan(Architecture(1, (tied, Dense(width=1))), 1)[1]
 
     assert trials(1) == trials(-1) < trials(2**8000) == trials(-(2**8000))
+
+
+def test_a_tie_adds_to_the_height_of_a_minor():
+    """With weight degree w and a spread of 2 bits, degree + 4 · height is about 10w."""
+    tied = Tied(width=1, degree=2**59, span=(((0, 0, 1),),))
+    bits = (10 * 2**59).bit_length() + 1 + 148
+    assert sampling_plan(Architecture(1, (tied, Dense(width=1))), 1) == (bits, 1)
+
+
+def test_a_rank_bounds_only_its_own_architecture():
+    rank = RankAtLeast(CUBES.parts[0], 4)
+    rejects("another architecture", "maximal_rank", least("2-2-1/2", 4), rank)
+
+
+def test_a_seed_has_at_most_64_bits():
+    accepts("output_minor", free("2-2-2/2"), number=2**64 - 1)
+    rejects("the seed must be below", "output_minor", free("2-2-2/2"), number=2**64)

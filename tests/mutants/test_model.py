@@ -2,13 +2,16 @@
 
 import pytest
 
+from certify.check.scope import scope_of
 from certify.check.values import Reader
+from certify.model import layers
 from certify.model.architecture import Architecture
-from certify.model.errors import InputError, Rejected
+from certify.model.errors import InputError, LimitExceeded, Rejected
 from certify.model.field import RATIONALS
 from certify.model.filling import FillingList
-from certify.model.layers import Convolution, Dense, Masked
-from certify.model.limits import MAX_DIMENSION, MAX_WIDTH
+from certify.model.forms import monomial_count
+from certify.model.layers import Convolution, Dense, Masked, Tied
+from certify.model.limits import MAX_DEPTH, MAX_DIMENSION, MAX_WIDTH
 from certify.model.parameter import Matrix, Rows, has_shape
 from certify.model.point import table_of
 from certify.model.points import KernelDimension, StabiliserDimension
@@ -112,3 +115,33 @@ def test_a_row_is_read_as_strictly_as_its_entries(sign):
     for entry, reason in ((edge + sign, "must be a string"), (True, "must be an integer")):
         with pytest.raises(Rejected, match=reason):
             Reader().read(Rows, [[0, entry]], "it")
+
+
+@pytest.mark.parametrize(
+    ("cause", "make", "arguments"),
+    [
+        ("a width", Architecture, (MAX_WIDTH + 1, (Dense(width=1),))),
+        ("of layers", Architecture, (1, (Dense(width=1),) * (MAX_DEPTH + 1))),
+        ("is 8,193", Architecture, (2, (Tied(width=1, span=(((0, 0, 1), (0, 1, 2**8192)),)),))),
+        ("is 8,388,610", monomial_count, (2, 1 << 2**23)),
+    ],
+    ids=["inputs", "depth", "the longest tie", "ambient"],
+)
+def test_what_is_past_a_limit_is_refused(cause, make, arguments):
+    with pytest.raises(LimitExceeded, match=cause):
+        make(*arguments)
+
+
+def test_connections_are_counted_before_they_are_listed(monkeypatch):
+    monkeypatch.setattr(layers, "MAX_OBJECTS", 5)
+    (factor,) = Masked(width=1, mask=((1, 1, 1),)).factors(3)
+    with pytest.raises(LimitExceeded, match="connections is 6"):
+        factor.direction(0)
+
+
+def test_each_reference_to_a_table_counts_as_work_while_reading():
+    reader = Reader(max_work=2 * scope_of(net("1-1")).work)
+    reader.store(Architecture, {"inputs": 1, "layers": [{"kind": "dense", "width": 1}]})
+    assert reader.read(tuple[Architecture, ...], [0, 0], "it") == (net("1-1"),) * 2
+    with pytest.raises(LimitExceeded, match="the estimated work"):
+        reader.read(Architecture, 0, "it")

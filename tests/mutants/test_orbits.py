@@ -107,6 +107,13 @@ def test_a_rescaling_is_tangent_far_from_the_inputs_and_outputs():
         require_not_tangent(cubed([[[w]] for w in weights]), velocity, PRIME)
 
 
+def test_a_rescaling_is_tangent_at_a_dead_end():
+    """Only the first hidden neuron is rescaled, and the one that it feeds with the weight 5."""
+    velocity = {(0, 0, 0): 2, (1, 0, 0): -3 * 3, (1, 1, 0): (4 - 3) * 5}
+    with pytest.raises(Rejected, match="is tangent"):
+        require_not_tangent(cubed([[[2]], [[3], [5]], [[7, 0]]]), velocity, PRIME)
+
+
 def test_only_the_weights_of_the_forest_must_survive_the_prime():
     require_not_tangent(biased([[[1, 1]], [[1, 101]]], [3]), {(0, 0, 0): 1}, PRIME)
     require_not_tangent(CUBES, {(0, 0, 1): 1}, Reduction(2))

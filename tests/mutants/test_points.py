@@ -11,6 +11,7 @@ from certify.check.points.good import velocity_of
 from certify.check.points.linear import Reduction, product, rank
 from certify.check.points.matrices import affine_parts, linear_parts
 from certify.model.architecture import Architecture
+from certify.model.errors import Rejected
 from certify.model.field import NumberField
 from certify.model.layers import Dense, LowRank, Masked
 from certify.model.parameter import Matrix
@@ -180,8 +181,10 @@ def test_linear_algebra_in_a_cubic_field():
     assert Reduction(5, 3).of(CUBIC, parts([1]) + parts([2]) + parts([3])).entries() == [34 % 5]
 
 
-def test_rational_numbers_ignore_the_root():
-    assert Reduction(13, 5).of(CUBES.field, parts([15])).entries() == [2]
+def test_rational_numbers_ignore_a_root_of_up_to_64_bits():
+    assert Reduction(13, 2**64 - 1).of(CUBES.field, parts([15])).entries() == [2]
+    with pytest.raises(Rejected, match="the root must be below"):
+        Reduction(13, 2**64).residues(CUBES.field)
 
 
 def test_a_neuron_is_dropped_only_if_it_passes_on_nothing():

@@ -60,10 +60,10 @@ def test_a_coordinate_reflection_solves_the_equations_of_each_order():
 
 
 def test_the_blocks_hold_each_multiple_of_each_equation():
-    system = ReflectionSystem(net("3-3-1-1/3,2"), 0, 0)
+    system = ReflectionSystem(net("4-4-1-1/3,2"), 0, 0)
     equations = [
-        {(1, 0, 0, 1, 0, 0): 2, (0, 1, 0, 0, 1, 0): 3, (0, 0, 1, 0, 0, 1): 5},
-        {(0, 1, 0, 0, 0, 1): 7},
+        {(1, 0, 0, 0, 1, 0, 0, 0): 2, (0, 1, 0, 0, 0, 1, 0, 0): 3, (0, 0, 1, 0, 0, 0, 1, 0): 5},
+        {(0, 1, 0, 0, 0, 0, 0, 1): 7},
     ]
     found = [
         sorted((columns[place], entry) for place, entry in zip(*row, strict=True))
