@@ -60,10 +60,12 @@ class Function:
     def install(self, replacements):
         """Swap the running code for a copy, with the nodes of these ids replaced."""
         node = copy.deepcopy(self.node, replacements)
+        key = (str(self.file), node.name, min(n.lineno for n in (node, *node.decorator_list)))
+        # The closure must stay the same, even if a call of `super()` is gone.
+        node.body += ast.parse("; ".join(live_functions()[key].__code__.co_freevars)).body
         module = ast.parse(f"class {self.owner}: pass" if self.owner else "")
         (module.body[0] if self.owner else module).body = [node]
         compiled = compile(ast.fix_missing_locations(module), str(self.file), "exec")
-        key = (str(self.file), node.name, min(n.lineno for n in (node, *node.decorator_list)))
         live_functions()[key].__code__ = next(c for c in codes(compiled) if key_of(c) == key)
 
     def trace(self, reached):
