@@ -15,7 +15,7 @@ def monomial_count(variables: int, degree: int) -> int:
     # C(n, k) < (3n / k)^k.
     bits = factors * (3 * top // max(factors, 1)).bit_length()
     within(bits, MAX_AMBIENT_BITS, "the estimated length in bits of the ambient dimension")
-    return int(fmpz(top - factors + 1).rising(factors) // fmpz.fac_ui(factors))
+    return int(fmpz(top - factors + 1).rising(factors) // fmpz(1).rising(factors))
 
 
 def capped_monomial_count(variables: int, degree: int, cap: int) -> int:
