@@ -7,7 +7,7 @@ statement is `probable` if a sampled rule lies anywhere beneath it, and `proved`
 from dataclasses import dataclass, field
 
 from certify.check.certificate import Certificate, Evidence, Step, blaming, read_certificate
-from certify.check.rule import Rule
+from certify.check.rule import FULLY_CONNECTED, Rule
 from certify.model.errors import Rejected, require
 from certify.model.limits import DEFAULT_WORK, within
 from certify.model.statement import Statement
@@ -49,8 +49,9 @@ class Verdict:
         if self.evidence == "probable":
             lines.append(f"error bound: {ERROR_BOUND}")
         for rule in self.rules:
+            case = "" if rule.kinds == FULLY_CONNECTED else " (the fully connected case)"
             backing = [f"proof in docs/rules/{rule.proof}"]
-            backing += [f"Lean theorem {name}" for name in rule.lean]
+            backing += [f"Lean theorem {name}{case}" for name in rule.lean]
             backing += [f"cites {rule.cited}"] if rule.cited else []
             lines.append(f"rule {rule.name}: {', '.join(backing)}")
         return "\n".join(lines)

@@ -25,13 +25,14 @@ def listed(terms: Iterable[str]) -> str:
 
 
 def numerals(numbers: Iterable[int]) -> str:
-    return listed(decimal(index(number)) for number in numbers)
+    """Lean reads a list of negative numerals in quadratic time, unless each has its type."""
+    return listed(f"({decimal(n)} : Int)" if n < 0 else decimal(n) for n in map(index, numbers))
 
 
 def matrix(rows: Rows) -> str:
     """
     >>> matrix(((1, -2), (3, 4)))
-    '[[1, -2], [3, 4]]'
+    '[[1, (-2 : Int)], [3, 4]]'
     """
     return listed(map(numerals, rows))
 

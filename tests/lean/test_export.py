@@ -151,7 +151,8 @@ def test_a_rank_is_stated_at_the_certificates_own_parameter(result):
     name = re.fullmatch(r"RankAtLeast ⟨2, \[⟨2, 3⟩\], 1⟩ \((\w+).toWeights K\) 4", proposition)[1]
     assert (
         f"def {name} : Fractions where\n"
-        f"  numerators := [[[1, -2], [3, {10**40}]], [[-5, 1]]]\n  denominators := [7, 12]\n"
+        f"  numerators := [[[1, (-2 : Int)], [3, {10**40}]], [[(-5 : Int), 1]]]\n"
+        "  denominators := [7, 12]\n"
     ) in (result.project / "Parameters.lean").read_text(encoding="utf-8")
 
 

@@ -377,9 +377,9 @@ def test_what_lean_cannot_state_or_prove_stays_unchecked():
 
 def test_a_parameter_past_the_limit_stays_unchecked(monkeypatch):
     proof = found("sextic", "full_by_minors")
-    monkeypatch.setattr(terms, "MAX_NEGATIVE_WEIGHTS", 3)
+    monkeypatch.setattr(terms, "MAX_WEIGHTS", 10)
     assert not translated(proof).unchecked
-    monkeypatch.setattr(terms, "MAX_NEGATIVE_WEIGHTS", 2)
+    monkeypatch.setattr(terms, "MAX_WEIGHTS", 9)
     assert translated(proof).unchecked == [proof.conclusion]
 
 

@@ -43,7 +43,7 @@ def require_tail(tail: Architecture, whole: Architecture, depth: int, inputs: in
     )
 
 
-@rule("bounds.md")
+@rule("bounds.md", lean=("Certify.Bounds.cut_at_layer",))
 def cut_at_layer(conclusion: DimensionAtMost, head: DimensionAtMost, tail: DimensionAtMost) -> None:
     whole, width = conclusion.architecture, head.architecture.outputs
     depth = head_depth(head.architecture, whole)

@@ -48,7 +48,7 @@ def _work(conclusion: RankAtLeast, witness: Minor) -> int:
     return minor_work(conclusion.parameter.architecture, len(witness.columns))
 
 
-@rule("dimension.md", kinds=EVERY_KIND, work=_work)
+@rule("dimension.md", kinds=EVERY_KIND, work=_work, lean=("Certify.Minor.check_sound",))
 def minor(conclusion: RankAtLeast, witness: Minor) -> None:
     parameter, size, columns = conclusion.parameter, conclusion.value, witness.columns
     architecture = parameter.architecture
@@ -78,7 +78,7 @@ def minor(conclusion: RankAtLeast, witness: Minor) -> None:
     require(field.matrix(size, size, rows).rank() == size, "the minor is singular")
 
 
-@rule("dimension.md", kinds=EVERY_KIND)
+@rule("dimension.md", kinds=EVERY_KIND, lean=("Certify.RankAtLeast.dimensionAtLeast",))
 def maximal_rank(conclusion: DimensionAtLeast, rank: RankAtLeast) -> None:
     require(
         rank.parameter.architecture == conclusion.architecture,

@@ -56,7 +56,7 @@ def _work(conclusion: FillingList, witness: Cover, *_: MinimalFilling | Fills) -
     return OBJECT_WORK * numbers
 
 
-@rule("filling.md", work=_work)
+@rule("filling.md", work=_work, lean=("Certify.Bounds.minimalFillingList_of_cover",))
 def filling_cover(
     conclusion: FillingList, witness: Cover, *premises: MinimalFilling | Fills
 ) -> None:

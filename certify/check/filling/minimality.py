@@ -13,7 +13,7 @@ def neighbours(widths: Widths) -> list[Widths]:
     return [with_width(widths, t, widths[t] - 1) for t in hidden if widths[t] > 1]
 
 
-@rule("filling.md")
+@rule("filling.md", lean=("Certify.fills_of_bound", "Certify.not_fills_of_bound"))
 def filling_by_bound(conclusion: Fills, bound: DimensionAtLeast | DimensionAtMost) -> None:
     require(bound.architecture == conclusion.architecture, "the bound is for another architecture")
     reaches = capped_ambient(bound.architecture, bound.value + 1) <= bound.value
@@ -29,7 +29,7 @@ def filling_by_bound(conclusion: Fills, bound: DimensionAtLeast | DimensionAtMos
         )
 
 
-@rule("filling.md")
+@rule("filling.md", lean=("Certify.minimalFilling_of_obstacles",))
 def minimal_filling(conclusion: MinimalFilling, fills: Fills, *obstacles: Fills) -> None:
     """For each neighbour, in order, an obstacle is at least as wide and does not fill."""
     architecture = conclusion.architecture

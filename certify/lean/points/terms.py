@@ -19,9 +19,6 @@ from certify.model.point import Point
 MAX_STEP_WORK = 2 * 10**7
 """The kernel holds all that one check computes. A dearer step stays unchecked."""
 
-MAX_NEGATIVE_WEIGHTS = 1000
-"""Lean reads a list of negative numerals in quadratic time."""
-
 OPERATION_WORK = 150
 """Of one operation on short unreduced fractions. One that reduces its result counts as several."""
 
@@ -38,9 +35,6 @@ def parameter_of(point: Point) -> Parameter:
         or not architecture.fully_connected
         or architecture.coordinates > MAX_WEIGHTS
     ):
-        raise NotFormal
-    rows = (row for block in point.parts[0].blocks for row in block.rows)
-    if sum(entry < 0 for row in rows for entry in row) > MAX_NEGATIVE_WEIGHTS:
         raise NotFormal
     return point.parts[0]
 
