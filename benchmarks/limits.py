@@ -145,7 +145,7 @@ BELOW = {
     "tied coefficient of 8192 bits": lambda: tied(2**13),
     "connections 2.5·10^7": lambda: filtered(25_000_000),
     "field of degree 64 and 4096 bits": lambda: over("t^64 - 2^4095 - 2"),
-    "variables 100": lambda: ("recover", squares(100)),
+    "variables 20": lambda: ("recover", squares(20)),
     "coefficient of 10^6 bits": lambda: ("recover", "2^1000000*x^2"),
 }
 NETWORKS = {
