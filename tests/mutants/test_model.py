@@ -145,3 +145,8 @@ def test_each_reference_to_a_table_counts_as_work_while_reading():
     assert reader.read(tuple[Architecture, ...], [0, 0], "it") == (net("1-1"),) * 2
     with pytest.raises(LimitExceeded, match="the estimated work"):
         reader.read(Architecture, 0, "it")
+
+
+def test_a_convolution_has_a_positive_degree_like_any_layer():
+    with pytest.raises(InputError, match="every degree"):
+        Convolution(width=1, degree=0, grid=(1,), filter=(1,), stride=(1,))
