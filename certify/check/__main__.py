@@ -1,4 +1,4 @@
-"""`python -m certify.check FILE…`: the checker alone, needing only python-flint and gmpy2."""
+"""`python -m certify.check FILE…`: the checker alone, needing only python-flint."""
 
 import sys
 from pathlib import Path

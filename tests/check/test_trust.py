@@ -35,7 +35,7 @@ def is_allowed(name):
         return rest.split(".")[0] in ("model", "check")
     if package in ("math", "flint"):
         return rest not in INEXACT_MATH | INEXACT_FLINT
-    return package == "gmpy2" or package in sys.stdlib_module_names - {"pickle", "random"}
+    return package in sys.stdlib_module_names - {"pickle", "random"}
 
 
 @pytest.mark.parametrize("file", TRUSTED, ids=lambda file: str(file.relative_to(ROOT)))
@@ -47,14 +47,14 @@ def test_a_trusted_file_is_exact_and_imports_little(file):
         assert not (isinstance(node, ast.Name) and node.id in FORBIDDEN_NAMES)
 
 
-def test_the_checker_runs_with_only_flint_and_gmpy2():
+def test_the_checker_runs_with_only_flint():
     Path("example.json").write_text(json.dumps(example()))
     program = """
 import runpy, sys
 class Bare:
     def find_spec(self, name, *_):
         parts = name.split(".")
-        if parts[0] not in {"certify", "flint", "gmpy2", *sys.stdlib_module_names}:
+        if parts[0] not in {"certify", "flint", *sys.stdlib_module_names}:
             raise ModuleNotFoundError(name)
         if parts[0] == "certify" and parts[1:2] not in ([], ["model"], ["check"]):
             raise ModuleNotFoundError(name)
