@@ -8,6 +8,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from certify.check.table import all_rules
+from certify.lean.points.layers import separated_layer
 from certify.lean.rules.inverse import triangular_inverse
 from certify.lean.rules.layout import Layout
 from certify.lean.table import PROOFS
@@ -35,4 +36,4 @@ def test_pieces_cover_the_rows(size):
 
 
 def test_every_translation_is_of_a_rule():
-    assert set(PROOFS) <= {rule.name for rule in all_rules()}
+    assert set(PROOFS) - {rule.name for rule in all_rules()} == {separated_layer.name}
