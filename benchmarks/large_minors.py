@@ -1,5 +1,6 @@
 """Whole processes: `verify` against FLINT's bare rank, and a small `dim` against its imports."""
 
+import compileall
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -7,6 +8,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from timing import COMMAND, process, row, seconds
 
+import certify
 from certify.check.residues import Residues
 from certify.model.architecture import Architecture
 from certify.search.minor import search_prime
@@ -23,15 +25,15 @@ open(sys.argv[1], "wb").write(checked([proof]).data)
 """
 
 
-def bare_rank(size, prime):
+def random_matrix(size, prime):
     random = np.random.default_rng(size)
     rows = (random.integers(0, prime, size).tolist() for _ in range(size))
-    return seconds(Residues(prime).matrix(size, size, rows).rank, repeats=2 if size < 5000 else 1)[
-        0
-    ]
+    return Residues(prime).matrix(size, size, rows)
 
 
 def startup(file):
+    # As an install does.
+    compileall.compile_dir(Path(certify.__file__).parent, quiet=1)
     bare, _ = seconds(process, sys.executable, "-c", "import flint, numpy", repeats=30)
     small = [*COMMAND, "dim", "2-3-4-5-4-6-4-1", "-r", 2, "-o", file]
     ours, _ = seconds(process, *small, repeats=30)
@@ -46,9 +48,14 @@ if __name__ == "__main__":
         for rank in map(int, sys.argv[1:] or NETWORKS):
             program = GENERATE.format(widths=NETWORKS[rank], rank=rank)
             whole, most = seconds(process, sys.executable, "-c", program, file)
-            ours, memory = seconds(
-                process, *COMMAND, "verify", file, repeats=2 if rank < 5000 else 1
+            matrix = random_matrix(
+                rank, search_prime(Architecture.dense(NETWORKS[rank], [3, 3]), 0)
             )
-            bare = bare_rank(rank, search_prime(Architecture.dense(NETWORKS[rank], [3, 3]), 0))
+            # In turn, so that a slow spell of the machine falls on both.
+            turns = [
+                (seconds(process, *COMMAND, "verify", file), seconds(matrix.rank))
+                for _ in range(10000 // rank)
+            ]
+            (ours, memory), (bare, _) = map(min, zip(*turns, strict=True))
             costs = f"{whole:.1f} s, {most} MB", f"{ours:.2f} s, {memory} MB", f"{bare:.2f} s"
             row(rank, *costs, f"{ours / bare:.2f}")

@@ -63,8 +63,8 @@ if __name__ == "__main__":
     row("network", "dimension", "Sage", "Certify", "ratio")
     ratios = []
     for widths, degree in CASES:
-        ours, answer = seconds(certify.dim, widths, degree, repeats=3, before=forget)
-        theirs, rank = seconds(published, widths, degree, repeats=3 if ours < 0.5 else 1)
+        ours, answer = seconds(certify.dim, widths, degree, repeats=5, before=forget)
+        theirs, rank = seconds(published, widths, degree, repeats=5 if ours < 0.5 else 1)
         if (rank, "proved") != (answer.dimension, answer.evidence):
             raise SystemExit(f"Sage found {rank}, against {answer}")
         ratios.append(theirs / ours)
