@@ -1,5 +1,6 @@
 """Runs many independent jobs, on this machine's cores or on a Dask cluster, with a progress bar."""
 
+import os
 import signal
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -7,6 +8,7 @@ from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from functools import partial
 from operator import length_hint
+from time import monotonic
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -18,6 +20,10 @@ Result = TypeVar("Result")
 
 _IDLE_SECONDS = 5
 """After this long without a job a worker exits, so a killed run leaves none behind."""
+
+_SECONDS_ALONE = 0.5
+_MANY_PER_CORE = 8
+"""With fewer jobs, running one alone could hold up the others for much of the run."""
 
 
 def _numbered(function: Callable[[Item], Result], job: tuple[int, Item]) -> tuple[int, Result]:
@@ -68,7 +74,20 @@ class Pool:
             return run_on_cluster(self.scheduler, function, jobs)
         if total <= 1 or self.workers == 1:
             return map(function, jobs)
+        if self.workers is None and total >= _MANY_PER_CORE * (os.cpu_count() or 1):
+            return _run_here_first(function, jobs, total)
         return _run_locally(function, jobs, self.workers, total)
+
+
+def _run_here_first(
+    function: Callable[[Item], Result], jobs: Iterator[Item], total: int
+) -> Iterator[Result]:
+    """Small jobs may all be done in less time than workers take to start."""
+    deadline = monotonic() + _SECONDS_ALONE
+    for done, job in enumerate(jobs, 1):
+        yield function(job)
+        if monotonic() > deadline:
+            yield from _run_locally(function, jobs, None, max(total - done, 1))
 
 
 def _run_locally(
