@@ -1,6 +1,11 @@
 """Results that read the same in a terminal and at a Python prompt, and richer in a notebook."""
 
 
+def printable(text: str) -> str:
+    """Escaped if a stranger could forge a line of the output with it, as with a file's name."""
+    return text if text.isprintable() else ascii(text)
+
+
 class Displayed:
     """Shows a subclass's `str`."""
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from certify.check.certificate import Evidence, read_file
 from certify.check.verdict import ERROR_BOUND, check
-from certify.formats.display import Displayed
+from certify.formats.display import Displayed, printable
 from certify.formats.listings import read_listing
 from certify.formats.notation import Numbers
 from certify.jobs.claims import RowVerdict, judge
@@ -60,8 +60,7 @@ class FileVerdict(Displayed):
 
     @property
     def name(self) -> str:
-        """The path, escaped if a stranger could forge a line of the output with it."""
-        return str(self.path) if str(self.path).isprintable() else ascii(str(self.path))
+        return printable(str(self.path))
 
     def __str__(self) -> str:
         return f"{self.status}: {self.name}: {self.claim or self.reason}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from certify.formats.display import Displayed
+from certify.formats.display import Displayed, printable
 from certify.jobs.totals import counted
 
 Status = Literal["checked", "partly checked", "unchecked", "rejected", "refused"]
@@ -49,7 +49,7 @@ class LeanVerdict(Displayed):
         }
 
     def __str__(self) -> str:
-        name = str(self.path) if str(self.path).isprintable() else ascii(str(self.path))
+        name = printable(str(self.path))
         if not self.valid:
             return f"{self.status}: {name}: {self.reason}"
         lines = [name]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from certify.formats.display import Displayed
+from certify.formats.display import Displayed, printable
 from certify.formats.files import write_atomically
 from certify.formats.notation import shortened
 from certify.formats.reports.columns import HEADINGS, spreadsheet, tables
@@ -57,10 +57,6 @@ def _chosen(names: Names, known: Collection[str], what: str) -> list[str]:
     return chosen
 
 
-def _printable(text: str) -> str:
-    return text if text.isprintable() else ascii(text)
-
-
 def _targets(output: Paths) -> list[Path]:
     targets = [Path(p) for p in ([output] if isinstance(output, str | os.PathLike) else output)]
     for target in targets:
@@ -82,13 +78,13 @@ def _readings(paths: Paths, suffixes: frozenset[str], max_work: int, pool: Pool)
         expect(not is_table, f"{given} is a table; give the folder of its certificates instead")
     root = os.path.commonpath([full.parent for full, _ in files])
     jobs = [
-        Job(number, given.absolute(), _printable(full.relative_to(root).as_posix()))
+        Job(number, given.absolute(), printable(full.relative_to(root).as_posix()))
         for number, (full, given) in enumerate(files)
     ]
     readings = list(in_order(jobs, pool.map(partial(read, suffixes, max_work), jobs, "report")))
     for status, failure in (("rejected", Rejected), ("unchecked", InputError)):
         pairs = zip(files, readings, strict=True)
-        lines = [f"{_printable(str(f))}: {r.reason}" for (_, f), r in pairs if r.status == status]
+        lines = [f"{printable(str(f))}: {r.reason}" for (_, f), r in pairs if r.status == status]
         if lines:
             heading = f"{len(lines):,} of {len(files):,} certificates {status}; nothing was written"
             raise failure("\n  ".join([heading, *lines[:_MOST_FAILURES_NAMED]]))
@@ -119,7 +115,7 @@ def report(
         len(over) <= 2 and all(re.fullmatch(r"d[0-9]+|r[0-9]*", axis) for axis in over),
         "the axes are one or two of the widths d0, d1, … and the degrees r, or r1, r2, …",
     )
-    heading = title and _printable(" ".join(title.split()))
+    heading = title and printable(" ".join(title.split()))
     suffixes = frozenset(target.suffix.lower() for target in targets)
     readings = _readings(paths, suffixes, max_work, Pool(workers, progress))
     everything = merged(row for reading in readings for row in reading.rows)
