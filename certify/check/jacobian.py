@@ -40,6 +40,7 @@ class Jacobian:
         inputs: ResidueMatrix,
         functionals: ResidueMatrix,
     ) -> None:
+        self.field, self.factors = field, factors
         matrices = [weight_matrix(field, *pair) for pair in zip(factors, blocks, strict=True)]
         ones = [field.scalar(1)] * inputs.ncols()
         self.sources: list[Table] = []
@@ -73,6 +74,9 @@ class Jacobian:
 
 
 def _raised(table: Table, exponent: int) -> Table:
+    # FLINT's power costs as much as three products.
+    if exponent in (2, 3):
+        return _entrywise(_raised(table, exponent - 1), table)
     return table if exponent == 1 else [[value**exponent for value in row] for row in table]
 
 

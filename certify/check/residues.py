@@ -6,11 +6,11 @@ inside it. So entries stay FLINT scalars, and rows are written by iterators that
 
 from collections import deque
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from itertools import chain, product, repeat
 from operator import setitem
 from typing import Any
 
-from flint import fmpz, fmpz_mod_ctx, fmpz_mod_mat, nmod, nmod_mat
+from flint import fmpz, fmpz_mod_ctx, fmpz_mod_mat, fmpz_mod_poly_ctx, nmod, nmod_mat, nmod_poly
 
 from certify.model.errors import require
 from certify.model.limits import MAX_MATRIX_ENTRIES, OBJECT_WORK, within
@@ -42,6 +42,12 @@ class Residues:
     def scalar(self, value: int) -> Scalar:
         return nmod(value, self.prime) if self._context is None else self._context(value)
 
+    def polynomial(self, coefficients: Sequence[Scalar]) -> Any:
+        """From the constant term up."""
+        if self._context is None:
+            return nmod_poly(list(coefficients), self.prime)
+        return fmpz_mod_poly_ctx(self._context)(list(coefficients))
+
     def zeros(self, height: int, width: int) -> ResidueMatrix:
         if self._context is None:
             return nmod_mat(height, width, self.prime)
@@ -50,9 +56,9 @@ class Residues:
     def matrix(self, height: int, width: int, rows: Iterable[Iterable[Any]]) -> ResidueMatrix:
         """From rows of integers or scalars, which are never all in memory at once."""
         matrix = self.zeros(height, width)
-        places = list(range(width))
-        for index, row in zip(range(height), rows, strict=True):
-            deque(map(setitem, repeat(matrix), zip(repeat(index), places), row), maxlen=0)
+        places, entries = product(range(height), range(width)), chain.from_iterable(rows)
+        deque(map(setitem, repeat(matrix), places, entries), maxlen=0)
+        require(next(entries, None) is None, "a matrix has more entries than places")
         return matrix
 
     def from_rows(self, rows: Sequence[Sequence[Any]]) -> ResidueMatrix:

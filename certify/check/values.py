@@ -23,11 +23,13 @@ from flint import fmpz
 from certify.check.scope import Scope, joined, scope_of
 from certify.model.architecture import Architecture
 from certify.model.errors import Rejected, require
+from certify.model.layers import SparseMatrix
 from certify.model.limits import within
 from certify.model.parameter import Parameter, Rows
 
 LARGEST_NUMBER = 2**53
 DIGITS = re.compile(r"-?[1-9][0-9]*")
+_ROWS, _TERMS = get_args(Rows), get_args(SparseMatrix)
 
 
 def _refuse_number(text: str) -> NoReturn:
@@ -161,7 +163,9 @@ class Reader:
     def _tuple(self, types: tuple[Any, ...], items: list[Any], where: str) -> tuple[Any, ...]:
         if types == (int, ...) and all_plain_numbers(items):
             return tuple(items)
-        if types == get_args(Rows) and is_plain_matrix(items):
+        if types == _ROWS and is_plain_matrix(items):
+            return tuple(map(tuple, items))
+        if types == _TERMS and is_plain_matrix(items) and set(map(len, items)) == {3}:
             return tuple(map(tuple, items))
         if types[-1] is ...:
             types = types[:1] * len(items)

@@ -1,7 +1,7 @@
 """Masks and tied weights, as people type them. A row is a list, or a string of its entries."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from math import gcd
 from typing import Any
@@ -67,7 +67,7 @@ def read_pattern(value: Any, sources: int) -> tuple[int, tuple[SparseMatrix, ...
     (2, (((0, 0, 1),), ((0, 1, -1), (1, 0, 2))))
     """
     rows = read_rows(value, "tied")
-    matrices: dict[str, Entries] = {}
+    matrices: defaultdict[str, Entries] = defaultdict(Counter)
     for place, entry in _entries(rows, sources):
         at = len(entry) if entry == "0" else 0
         while at < len(entry) or not at:
@@ -75,7 +75,7 @@ def read_pattern(value: Any, sources: int) -> tuple[int, tuple[SparseMatrix, ...
             if term is None:
                 raise InputError(f"{shortened(entry)} is not 0 or a sum of weights, as in a-2b")
             sign, size, name = term.groups()
-            matrices.setdefault(name, Counter())[place] += int(sign + (size or "1"))
+            matrices[name][place] += int(sign + (size or "1"))
             at = term.end()
     return len(rows), _basis(matrices.values())
 

@@ -43,6 +43,8 @@ def test_the_jacobian_is_the_derivative():
 def test_ragged_rows_never_reach_flint():
     with pytest.raises(Rejected, match="differ in length"):
         Residues(5).from_rows([[1, 2], [3]])
+    with pytest.raises(Rejected, match="more entries than places"):
+        Residues(5).matrix(1, 2, [[1, 2], [0]])
 
 
 def documented_plan(weight_degree, spread, outputs, samples):

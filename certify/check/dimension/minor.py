@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
+from certify.check.correlation import derivative_rows
 from certify.check.jacobian import Jacobian, jacobian_work
 from certify.check.residues import Residues, rank_work
 from certify.check.rule import EVERY_KIND, rule
@@ -74,7 +75,7 @@ def minor(conclusion: RankAtLeast, witness: Minor) -> None:
         field.from_rows(witness.inputs).transpose(),
         field.from_rows(witness.functionals).transpose(),
     )
-    rows = (jacobian.derivatives(*direction) for direction in directions(architecture, columns))
+    rows = derivative_rows(jacobian, directions(architecture, columns))
     require(field.matrix(size, size, rows).rank() == size, "the minor is singular")
 
 

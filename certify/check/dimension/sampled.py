@@ -12,6 +12,7 @@ from operator import mul
 
 from flint import fmpz
 
+from certify.check.correlation import derivative_rows
 from certify.check.jacobian import Jacobian, jacobian_work
 from certify.check.residues import ResidueMatrix, Residues, Scalar, rank_work
 from certify.check.rule import EVERY_KIND, rule
@@ -92,8 +93,8 @@ def _derivatives(
                 right = draws.matrix(1, factor.columns) * sources
                 yield map(mul, left.entries(), right.entries())
         else:
-            for coordinate in range(factor.coordinates):
-                yield jacobian.derivatives(index, factor.direction(coordinate))
+            directions = ((index, factor.direction(n)) for n in range(factor.coordinates))
+            yield from derivative_rows(jacobian, directions)
 
 
 def sampled_work(conclusion: DimensionAtMost) -> int:

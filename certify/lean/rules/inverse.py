@@ -6,6 +6,7 @@ stage, a run of whole pieces, need only invert the corner of the minor from the 
 
 from collections.abc import Sequence
 
+from certify.check.correlation import derivative_rows
 from certify.check.dimension.minor import Minor, directions
 from certify.check.jacobian import Jacobian
 from certify.check.residues import Residues, Scalar
@@ -24,7 +25,7 @@ def minor_rows(parameter: Parameter, witness: Minor) -> list[Sequence[Scalar]]:
         field.from_rows(witness.inputs).transpose(),
         field.from_rows(witness.functionals).transpose(),
     )
-    columns = (jacobian.derivatives(*d) for d in directions(architecture, witness.columns))
+    columns = derivative_rows(jacobian, directions(architecture, witness.columns))
     return list(zip(*columns, strict=True))
 
 
