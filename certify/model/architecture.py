@@ -104,6 +104,10 @@ class Architecture:
         """A hash that tells different architectures apart."""
         return sha256(repr(self).encode()).hexdigest()
 
+    def __hash__(self) -> int:
+        # A stranger can make many tuples of integers hash alike, and so slow a dictionary down.
+        return hash(self.digest)
+
     def __str__(self) -> str:
         text = "-".join(map(str, self.widths))
         if len(set(self.degrees)) == 1:

@@ -1,5 +1,6 @@
 """Rational matrices, and a point of an architecture's parameter space."""
 
+import marshal
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -44,7 +45,8 @@ class Matrix:
 
     @cached_property
     def _hash(self) -> int:
-        return hash((self.rows, self.denominator))
+        # A stranger can make many tuples of integers hash alike, and so slow a dictionary down.
+        return int.from_bytes(sha256(marshal.dumps((self.rows, self.denominator), 2)).digest()[:7])
 
     def __hash__(self) -> int:
         return self._hash
