@@ -48,9 +48,8 @@ if __name__ == "__main__":
         for rank in map(int, sys.argv[1:] or NETWORKS):
             program = GENERATE.format(widths=NETWORKS[rank], rank=rank)
             whole, most = seconds(process, sys.executable, "-c", program, file)
-            matrix = random_matrix(
-                rank, search_prime(Architecture.dense(NETWORKS[rank], [3, 3]), 0)
-            )
+            network = Architecture.dense(NETWORKS[rank], [3, 3])
+            matrix = random_matrix(rank, search_prime(network, 0, rank))
             # In turn, so that a slow spell of the machine falls on both.
             turns = [
                 (seconds(process, *COMMAND, "verify", file), seconds(matrix.rank))

@@ -1,6 +1,7 @@
 """`dim`: close the gap between a lower and an upper bound, and have the result checked."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from certify.check.dimension import consequences
 from certify.check.dimension.counting import free_weights
@@ -15,7 +16,7 @@ from certify.model.limits import DEFAULT_WORK, within
 from certify.search.answer import SearchFault, checked
 from certify.search.counting import expected_bound
 from certify.search.dimension_answer import Dimension
-from certify.search.minor import lower_bound
+from certify.search.minor import guessed_bound, lower_bound
 from certify.search.proof import Proof
 
 _ATTEMPTS = 4
@@ -50,6 +51,10 @@ def dim(
         certificate = checked(list(_goals(lower, upper, closing)), max_work)
         return Dimension(certificate, architecture, expected, ambient, gap)
 
+    if architecture.fully_connected and (guess := _guess(architecture, expected, max_work)):
+        with suppress(SearchFault):
+            return answer(*guess, guess[1])
+
     fault = None
     for attempt in range(_ATTEMPTS):
         lower, upper = _bounds(architecture, cite, attempt, max_work)
@@ -66,17 +71,29 @@ def dim(
         if exact and exact.conclusion.value == lower.conclusion.value:
             exact = uncropped(exact, architecture)
             return answer(lower, exact, exact)
-        guess = DimensionAtMost(field, lower.conclusion.value)
+        bound = DimensionAtMost(field, lower.conclusion.value)
         try:
-            within(2 * sampled_work(guess), max_work, "the work of a sampled rank")
+            within(2 * sampled_work(bound), max_work, "the work of a sampled rank")
         except LimitExceeded as limit:
             return answer(lower, upper, None, f"no rule closes the gap, and {limit}")
         try:
-            return answer(lower, upper, uncropped(Proof(sampled_rank, guess), architecture))
+            return answer(lower, upper, uncropped(Proof(sampled_rank, bound), architecture))
         except SearchFault as rejected:
             # The checker's sample has a larger rank, so the minor's parameter was unlucky.
             fault = rejected
     return answer(lower, upper, None, f"no larger minor was found, and {fault}")
+
+
+def _guess(architecture: Architecture, expected: int, max_work: int) -> tuple[Proof, Proof] | None:
+    """Bounds of N − H if no rule finds a defect, and a minor is the way to prove it."""
+    if not _QUICK_MINOR < expected == free_weights(architecture):
+        return None
+    from certify.search.bounds.wide import SMALL_MINOR
+    from certify.search.upper import upper_bound
+
+    if expected > SMALL_MINOR or (upper := upper_bound(architecture)).conclusion.value < expected:
+        return None
+    return guessed_bound(architecture, max_work), upper
 
 
 def _bounds(

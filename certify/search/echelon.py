@@ -127,14 +127,15 @@ def _eliminate(window: Doubles, prime: int) -> tuple[Indices, Indices, NDArray[n
     height, width = window.shape
     work = np.hstack([window.astype(np.int64), np.eye(height, dtype=np.int64)])
     rows, columns = [], []
-    for index in range(height):
-        row = work[index] % prime
-        column = int(row.nonzero()[0][0])
+    modulus = np.array(prime)  # NumPy would convert the integer at every use.
+    for index, unreduced in enumerate(work):
+        row = unreduced % modulus
+        column = row.nonzero()[0].item(0)
         if column < width:
-            row *= pow(int(row[column]), -1, prime)
-            row %= prime
-            work -= work[:, column, None] % prime * row
-            work[index] = row
+            row *= pow(row.item(column), -1, prime)
+            row %= modulus
+            work -= work[:, column, None] % modulus * row
+            unreduced[:] = row
             rows.append(index)
             columns.append(column)
     return np.array(rows, np.intp), np.array(columns, np.intp), work[:, width:]

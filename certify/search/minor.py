@@ -5,6 +5,7 @@ that is found and not the bound that was hoped for.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 from math import gcd
 
@@ -12,6 +13,7 @@ import numpy as np
 from flint import fmpz
 
 from certify.check.dimension.consequences import subnetwork
+from certify.check.dimension.counting import free_weights
 from certify.check.dimension.minor import Minor, maximal_rank, minor, minor_work
 from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtLeast, RankAtLeast
@@ -26,6 +28,9 @@ from certify.search.randomness import Integers, Stream
 
 _SPARE_SAMPLES = 8
 _FIRST_SIZE = 600
+_PACKED_SIZE = 300
+_PACKED_PRIMES = 2**12
+"""Below this, FLINT packs two residues in a word, and a large rank takes a third less time."""
 
 
 def as_rows(array: Integers) -> Rows:
@@ -42,20 +47,52 @@ def _primes_below(bound: int, degrees: set[int]) -> Iterator[int]:
             yield number
 
 
-def search_prime(architecture: Architecture, attempt: int) -> int:
-    """Small at first, which Lean's kernel likes; then larger, which makes bad luck rarer."""
-    primes = _primes_below(MAX_PRIME if attempt else 2**16, set(architecture.degrees))
+def search_prime(architecture: Architecture, attempt: int, size: int = 0) -> int:
+    """Small at first, which FLINT and Lean's kernel like; then larger, so bad luck is rarer."""
+    first = _PACKED_PRIMES if _suits_packed_prime(architecture, size) else 2**16
+    primes = _primes_below(MAX_PRIME if attempt else first, set(architecture.degrees))
     return next(islice(primes, attempt, None))
 
 
-def _inputs(architecture: Architecture, stream: Stream, prime: int, samples: int) -> Integers:
-    inputs = stream.integers(1, prime, samples, architecture.inputs)
-    if architecture.variables == 2:
-        # A projective line has so few points that random ones would repeat.
-        start, step = stream.integers(1, prime, 2)
-        inputs[:, 0] = 1
-        inputs[:, -1] = (start + step * np.arange(samples)) % prime
-    return inputs
+def _suits_packed_prime(architecture: Architecture, size: int) -> bool:
+    """Whether the rank is worth speeding up, and the field has points enough for its forms."""
+    return (
+        size >= _PACKED_SIZE
+        and architecture.fully_connected
+        and architecture.total_degree < _PACKED_PRIMES // 2
+    )
+
+
+class _Draws:
+    """The pseudo-random parts of a minor. Each attempt has its own prime and parameter."""
+
+    def __init__(self, architecture: Architecture, most: int, attempt: int) -> None:
+        self.architecture = architecture
+        self.prime = search_prime(architecture, attempt, most)
+        self._stream = Stream(f"minor {architecture.digest} {attempt}")
+
+    @cached_property
+    def blocks(self) -> list[Integers]:
+        return [self._stream.integers(1, self.prime, *f.shape) for f in self.architecture.factors]
+
+    def samples(self, count: int) -> tuple[Integers, Integers]:
+        """Inputs and functionals."""
+        architecture, stream, prime = self.architecture, self._stream, self.prime
+        inputs = stream.integers(1, prime, count, architecture.inputs)
+        if architecture.variables == 2:
+            # A projective line has so few points that random ones would repeat.
+            start, step = stream.integers(1, prime, 2)
+            inputs[:, 0] = 1
+            inputs[:, -1] = (start + step * np.arange(count)) % prime
+        functionals = stream.integers(1, prime, count, architecture.outputs)
+        if architecture.outputs == 1:
+            functionals[:] = 1
+        return inputs, functionals
+
+    def proof(self, inputs: Integers, functionals: Integers, columns: list[int]) -> Proof:
+        parameter = Parameter(self.architecture, tuple(Matrix(as_rows(b)) for b in self.blocks))
+        witness = Minor(self.prime, as_rows(inputs), as_rows(functionals), tuple(columns))
+        return Proof(minor, RankAtLeast(parameter, len(columns)), witness=witness)
 
 
 def _sizes(most: int) -> Iterator[int]:
@@ -66,37 +103,48 @@ def _sizes(most: int) -> Iterator[int]:
     yield most
 
 
+def _afford(architecture: Architecture, size: int, max_work: int) -> None:
+    work = minor_work(architecture, size)
+    within(work, max_work, f"the work of checking a minor of size {size} (see --max-work)")
+
+
 def find_minor(
     architecture: Architecture, most: int, attempt: int = 0, max_work: int = DEFAULT_WORK
 ) -> Proof:
     """Prove `RankAtLeast`, at a pseudo-random parameter, with a rank of at most `most`.
 
-    Each `attempt` has its own prime and parameter. The rank is 0 only by extreme bad luck, or
-    if the network computes nothing.
+    The rank is 0 only by extreme bad luck, or if the network computes nothing.
     """
-    prime = search_prime(architecture, attempt)
-    stream = Stream(f"minor {architecture.digest} {attempt}")
-    blocks = None
+    draws = _Draws(architecture, most, attempt)
+    # A sample is lost if every path through some layer vanishes on it.
+    weak_points = len(architecture.layers) if architecture.fully_connected else architecture.neurons
     for size in _sizes(most):
-        work = minor_work(architecture, size)
-        within(work, max_work, f"the work of checking a minor of size {size} (see --max-work)")
-        blocks = blocks or [stream.integers(1, prime, *f.shape) for f in architecture.factors]
-        samples = size + _SPARE_SAMPLES + size * architecture.neurons * 2 // prime
-        inputs = _inputs(architecture, stream, prime, samples)
-        functionals = stream.integers(1, prime, samples, architecture.outputs)
-        if architecture.outputs == 1:
-            functionals[:] = 1
+        _afford(architecture, size, max_work)
+        blocks, prime = draws.blocks, draws.prime
+        inputs, functionals = draws.samples(size + _SPARE_SAMPLES + size * weak_points * 2 // prime)
         jacobian = Jacobian(prime, architecture.factors, blocks, inputs, functionals)
         found = pivots(jacobian.blocks(), prime, enough=size)
         if len(found.rows) < size:
             break
     # Pivots come in an order in which every leading minor is nonsingular.
     columns, kept = np.sort(found.rows[:most]), np.sort(found.columns[:most])
-    parameter = Parameter(architecture, tuple(Matrix(as_rows(block)) for block in blocks or ()))
-    witness = Minor(
-        prime, as_rows(inputs[kept]), as_rows(functionals[kept]), tuple(columns.tolist())
-    )
-    return Proof(minor, RankAtLeast(parameter, len(columns)), witness=witness)
+    return draws.proof(inputs[kept], functionals[kept], columns.tolist())
+
+
+def guessed_bound(architecture: Architecture, max_work: int = DEFAULT_WORK) -> Proof:
+    """A guess, with no elimination, at a proof that a fully connected network reaches N − H.
+
+    Rescalings move the first weight into each hidden neuron freely. So if the dimension is N − H,
+    the other weights give a minor that is nonsingular, but for bad luck.
+    """
+    size = free_weights(architecture)
+    _afford(architecture, size, max_work)
+    *hidden, last = architecture.factors
+    kept = [np.arange(factor.coordinates) % factor.columns for factor in hidden]
+    columns = np.flatnonzero(np.concatenate([*kept, np.ones(last.coordinates)]))
+    draws = _Draws(architecture, size, 0)
+    rank = draws.proof(*draws.samples(size), columns.tolist())
+    return Proof(maximal_rank, DimensionAtLeast(architecture, size), (rank,))
 
 
 def saturated(architecture: Architecture) -> Architecture:

@@ -13,6 +13,7 @@ from certify.model.parameter import Parameter, decimal
 from certify.model.statement import Statement
 
 NO_WITNESS = NoWitness()
+_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +83,7 @@ def _in_order(goals: Sequence[Proof]) -> tuple[list[Proof], dict[Statement, int]
 
 
 def _lines(entries: Iterable[Any]) -> str:
-    text = ",\n".join(f"    {json.dumps(entry, separators=(',', ':'))}" for entry in entries)
+    text = ",\n".join(f"    {_compact(entry)}" for entry in entries)
     return f"[\n{text}\n  ]" if text else "[]"
 
 

@@ -1,5 +1,6 @@
 import json
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import certify
+from certify.model.architecture import Architecture
+from certify.search.minor import guessed_bound, search_prime
 from tests.support import json_lines, run, symbolic_rank
 
 
@@ -96,3 +99,30 @@ def test_bad_input_names_its_cause_and_writes_nothing(arguments, cause):
     result = run("dim", *arguments)
     assert (result.exit_code, result.stdout, list(Path().iterdir())) == (2, "", [])
     assert cause in result.stderr
+
+
+def test_a_guessed_minor_needs_no_elimination(monkeypatch):
+    monkeypatch.setattr("certify.search.minor.pivots", None)
+    answer = certify.dim("5-9-7-3", 2)
+    assert (answer.dimension, answer.evidence) == (113, "proved")
+
+
+def test_a_wrong_guess_is_followed_by_a_search(monkeypatch):
+    guesses = []
+
+    def singular(architecture, max_work):
+        bound = guessed_bound(architecture, max_work)
+        (rank,) = bound.premises
+        zeros = ((0,) * architecture.inputs,) * rank.conclusion.value
+        guesses.append(replace(rank, witness=replace(rank.witness, inputs=zeros)))
+        return replace(bound, premises=(guesses[-1],))
+
+    monkeypatch.setattr("certify.search.dimension.guessed_bound", singular)
+    answer = certify.dim("5-9-7-3", 2)
+    assert (answer.dimension, answer.evidence, len(guesses)) == (113, "proved", 1)
+
+
+def test_the_small_prime_has_more_points_than_a_form_has_zeros():
+    shallow, deep = (Architecture.dense([2, 400, 1], [degree]) for degree in (2047, 2048))
+    assert 2048 < search_prime(shallow, 0, 800) < 2**12 < search_prime(deep, 0, 800)
+    assert search_prime(shallow, 1, 800) > 2**16
