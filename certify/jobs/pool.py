@@ -21,7 +21,8 @@ Result = TypeVar("Result")
 _IDLE_SECONDS = 5
 """After this long without a job a worker exits, so a killed run leaves none behind."""
 
-_SECONDS_ALONE = 0.5
+_SECONDS_ALONE = 0.2
+_SECONDS_TO_START = 1.0
 _MANY_PER_CORE = 8
 """With fewer jobs, running one alone could hold up the others for much of the run."""
 
@@ -83,10 +84,12 @@ def _run_here_first(
     function: Callable[[Item], Result], jobs: Iterator[Item], total: int
 ) -> Iterator[Result]:
     """Small jobs may all be done in less time than workers take to start."""
-    deadline = monotonic() + _SECONDS_ALONE
+    start, saved_share = monotonic(), 1 - 1 / (os.cpu_count() or 1)
     for done, job in enumerate(jobs, 1):
         yield function(job)
-        if monotonic() > deadline:
+        spent = monotonic() - start
+        still_needed = spent / done * (total - done)
+        if spent > _SECONDS_ALONE and still_needed * saved_share > _SECONDS_TO_START:
             yield from _run_locally(function, jobs, None, max(total - done, 1))
 
 

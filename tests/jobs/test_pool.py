@@ -1,13 +1,15 @@
 import os
+from itertools import count
 
 import pytest
 
 from certify.jobs import pool
 
 
-@pytest.mark.parametrize(("seconds", "alone"), [(-1, 1), (10**6, 40)])
-def test_workers_start_only_if_the_jobs_outlast_the_first_moments(monkeypatch, seconds, alone):
-    monkeypatch.setattr(pool, "_SECONDS_ALONE", seconds)
+@pytest.mark.parametrize(("seconds_each", "alone"), [(10, 1), (0.06, 4), (0.04, 40), (0, 40)])
+def test_workers_start_only_if_they_would_save_time(monkeypatch, seconds_each, alone):
+    monkeypatch.setattr(pool, "monotonic", count(0, seconds_each).__next__)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
     monkeypatch.setattr(pool, "_MANY_PER_CORE", 0)
     monkeypatch.setattr("joblib.cpu_count", lambda: 2)
     found = dict(pool.Pool().map(lambda n: (n * n, os.getpid()), range(40), "squares"))
