@@ -68,7 +68,7 @@ def against_lists(folder, size=60):
     copy_built_library(toolchain, library, folder)
     toolchain.run(folder, "build").check_returncode()
 
-    proofs = own["Proofs/Part1.lean"]
+    proofs = own["Theorems/Part1.lean"]
     definition, piece = (part for part in proofs.split("\n\n") if "step_0_minor" in part[:20])
     entries = [list(map(int, row)) for row in minor_rows(rank.conclusion.parameter, rank.witness)]
 

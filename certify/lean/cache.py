@@ -7,6 +7,7 @@ no such record is damaged, or was left by an interrupted run, and is built again
 
 import shutil
 from hashlib import sha256
+from itertools import accumulate
 from pathlib import Path
 
 from filelock import FileLock
@@ -30,6 +31,22 @@ def copy_built_library(toolchain: Toolchain, library: Files, project: Path) -> N
                 shutil.copyfile(file, target)
 
 
+def replay_targets(folder: Path, files: Files) -> list[str]:
+    """Few prefixes that name these modules, and no other that is compiled in `folder`.
+
+    `leanchecker` takes each name as a prefix, and for each it lists all of Lean's own files.
+    """
+
+    def prefixes(module: str) -> list[str]:
+        return list(accumulate(module.split("."), "{}.{}".format))
+
+    compiled, wanted = folder / BUILT / "lib/lean", set(modules_in(files))
+    paths = (file.relative_to(compiled).with_suffix("") for file in compiled.rglob("*.olean"))
+    others = {".".join(path.parts) for path in paths} - wanted
+    taken = {prefix for module in others for prefix in prefixes(module)}
+    return sorted({next((p for p in prefixes(m) if p not in taken), m) for m in wanted})
+
+
 def _products(folder: Path, path: str) -> list[Path]:
     pattern = path.removesuffix("lean") + "*"
     return [file for part in ("ir", "lib/lean") for file in (folder / BUILT / part).glob(pattern)]
@@ -51,7 +68,7 @@ def _build(toolchain: Toolchain, library: Files, folder: Path) -> None:
             file.unlink()
     _succeed(toolchain, folder, "build", *(f"+{module}" for module in modules_in(library)))
     if new := {path: "" for path in library if not _record(folder, path).exists()}:
-        _succeed(toolchain, folder, "env", "leanchecker", *modules_in(new))
+        _succeed(toolchain, folder, "env", "leanchecker", *replay_targets(folder, new))
     for path in new:
         _record(folder, path).touch()
 

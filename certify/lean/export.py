@@ -11,6 +11,8 @@ from certify.model.parameter import Parameter
 _MODULE_WORK = 2 * 10**7
 """Small certificates share a module, because starting Lean costs more than checking one."""
 
+_FRACTIONS = "Certify.Minor.Fractions"
+
 _OPENING = """\
 set_option warningAsError true
 set_option linter.all false
@@ -37,9 +39,9 @@ Run `lake build`. It checks every proof, and prints the axioms of each theorem.
 | file | what it holds |
 | --- | --- |
 | `Statements.lean` | The statements. Read this, and the definitions that it imports |
-| `Parameters.lean` | The weights that the statements name |
+| `Statements/` | The weights that the statements name, if any |
 | `Theorems.lean` | A theorem for each statement |
-| `Proofs/` | The certificates' steps and data |
+| `Theorems/` | The certificates' steps and data |
 | `Certify/` | The library. `Spec.lean` defines networks and their dimension |
 """
 
@@ -76,25 +78,26 @@ class Entry:
 
 def project_files(entries: Sequence[Entry]) -> tuple[Files, Files]:
     """The library's modules that the certificates need, and the files written for them."""
-    proofs = {f"Proofs.Part{n}": _proofs(part) for n, part in enumerate(_parts(entries), 1)}
+    weights = _weights(entries)
+    parts = enumerate(_parts(entries), 1)
+    proofs = {f"Theorems.Part{n}": _proofs(part, weights) for n, part in parts}
     definitions = _modules(scope for entry in entries for scope in entry.stated)
     modules = {
-        "Parameters": _module(
-            ["Certify.Minor.Fractions"],
-            _OPENING,
-            (e.section(parameter_definitions(_parameters(e.stated))) for e in entries),
-        ),
-        "Statements": _module(
-            [*definitions, "Parameters"],
-            _LEGEND,
-            map(_statements, entries),
-        ),
+        **weights,
+        "Statements": _module([*definitions, *weights], _LEGEND, map(_statements, entries)),
         **proofs,
         "Theorems": _module(["Statements", *proofs], _OPENING, map(_theorems, entries)),
     }
     needed = _modules(scope for entry in entries for scope in entry.scopes)
     own = {path_of(module): text for module, text in modules.items()}
-    return library_files(["Certify.Minor.Fractions", *needed]), own | {"README.md": _README}
+    return library_files([_FRACTIONS, *needed]), own | {"README.md": _README}
+
+
+def _weights(entries: Sequence[Entry]) -> dict[str, str]:
+    """The module of the stated parameters. Each module costs a start of Lean, so none is empty."""
+    stated = [(entry, found) for entry in entries if (found := _parameters(entry.stated))]
+    sections = [entry.section(parameter_definitions(found)) for entry, found in stated]
+    return {"Statements.Parameters": _module([_FRACTIONS], _OPENING, sections)} if stated else {}
 
 
 def _parts(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
@@ -131,14 +134,14 @@ def _statements(entry: Entry) -> str:
     )
 
 
-def _proofs(entries: Sequence[Entry]) -> str:
+def _proofs(entries: Sequence[Entry], weights: Iterable[str]) -> str:
     def section(entry: Entry) -> str:
         stated = _parameters(entry.stated)
         others = {p: name for p, name in _parameters(entry.scopes).items() if p not in stated}
         return entry.section([*parameter_definitions(others), *map(str, entry.translated.steps)])
 
     modules = _modules(scope for entry in entries for scope in entry.scopes)
-    return _module([*modules, "Parameters"], _OPENING, map(section, entries))
+    return _module(dict.fromkeys([*modules, _FRACTIONS, *weights]), _OPENING, map(section, entries))
 
 
 def _theorems(entry: Entry) -> str:

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from certify.lean.cache import copy_built_library
-from certify.lean.sources import Files, lake_files, modules_in, write_files
-from certify.lean.toolchain import Toolchain
+from certify.lean.cache import copy_built_library, replay_targets
+from certify.lean.sources import Files, lake_files, write_files
+from certify.lean.toolchain import Finished, Toolchain
 from certify.model.errors import LimitExceeded, Rejected, require
 
 ALLOWED_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
@@ -32,8 +32,10 @@ def audit(
         folder = Path(name)
         write_files(folder, library | own | lake_files(toolchain.version))
         copy_built_library(toolchain, library, folder)
-        log = _output(toolchain, folder, "build")
-        _output(toolchain, folder, "env", "leanchecker", *modules_in(own))
+        log = _output(toolchain.run(folder, "build"))
+        replays = [("env", "leanchecker", target) for target in replay_targets(folder, own)]
+        for replay in toolchain.run_each(folder, replays):
+            _output(replay)
     printed = {name: frozenset(re.findall(r"[^,\s]+", used)) for name, used in _AXIOMS.findall(log)}
     axioms = {}
     for theorem in theorems:
@@ -44,8 +46,7 @@ def audit(
     return axioms
 
 
-def _output(toolchain: Toolchain, folder: Path, *arguments: str) -> str:
-    result = toolchain.run(folder, *arguments)
+def _output(result: Finished) -> str:
     if result.returncode == 0:
         return result.stdout
     errors = re.findall(r"^error: (.*)", result.stdout, re.MULTILINE) or [result.stdout]

@@ -19,6 +19,9 @@ from certify.lean.translate import admit, translate
 from certify.model.errors import LimitExceeded, Rejected, expect, require
 from certify.model.limits import DEFAULT_WORK
 
+DEFAULT_WORKERS = 2
+"""Not one for each core, since each may take 5 GB."""
+
 Outcome = frozenset[str] | Exception
 """The axioms of a certificate's theorems, or why it has none."""
 
@@ -29,7 +32,7 @@ def check_in_lean(
     *,
     inside: str | PathLike[str] | None = None,
     max_work: int = DEFAULT_WORK,
-    workers: int = 1,
+    workers: int = DEFAULT_WORKERS,
 ) -> LeanCheck:
     """Have Lean's kernel check certificates, given as files or folders.
 

@@ -23,8 +23,7 @@ name = "Certify"
 
 [[lean_lib]]
 name = "Theorems"
-roots = ["Parameters", "Statements", "Proofs", "Theorems"]
-globs = ["Parameters", "Statements", "Proofs.+", "Theorems"]
+roots = ["Statements", "Theorems"]
 """
 
 

@@ -6,7 +6,8 @@ import shutil
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from certify.lean.sources import LIBRARY
 from certify.model.errors import InputError
 
 SERIES = "4.33"
+
+Finished = subprocess.CompletedProcess[str]
 
 
 def say(message: str) -> None:
@@ -34,8 +37,21 @@ class Toolchain:
     workers: int = 1
     """How many modules are checked at once. Each may take a few gigabytes."""
 
-    def run(self, folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
+    def run(self, folder: Path, *arguments: str) -> Finished:
         """Run `lake`, with both of its streams in `stdout`."""
+        with self._started(folder, arguments) as process:
+            return _finished(process)
+
+    def run_each(self, folder: Path, commands: Sequence[Sequence[str]]) -> list[Finished]:
+        """All at once, if there are workers enough."""
+        if self.workers < len(commands):
+            return [self.run(folder, *arguments) for arguments in commands]
+        with ExitStack() as stack:
+            processes = [stack.enter_context(self._started(folder, each)) for each in commands]
+            return list(map(_finished, processes))
+
+    @contextmanager
+    def _started(self, folder: Path, arguments: Sequence[str]) -> Iterator[subprocess.Popen[str]]:
         # The user's settings could put other compiled modules in the place of ours.
         variables = {k: v for k, v in os.environ.items() if not k.startswith(("LEAN", "LAKE"))}
         variables["PATH"] = os.pathsep.join([str(self.lake.parent), *os.get_exec_path()])
@@ -52,12 +68,16 @@ class Toolchain:
             process_group=0,
         ) as process:
             try:
-                output, _ = process.communicate()
+                yield process
             except BaseException:
                 with suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
                 raise
-        return subprocess.CompletedProcess(arguments, process.returncode, output)
+
+
+def _finished(process: subprocess.Popen[str]) -> Finished:
+    output, _ = process.communicate()
+    return subprocess.CompletedProcess(process.args, process.returncode, output)
 
 
 def find_toolchain(workers: int = 1) -> Toolchain:

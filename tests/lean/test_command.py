@@ -23,7 +23,7 @@ from certify.search.proof import Proof, serialise
 from tests.project.test_install import built_wheel
 from tests.support import COMMAND, json_lines, run, run_python
 
-FILES = {"Statements.lean": "one", "Proofs/Part1.lean": "two", "Proofs/Part2.lean": "three"}
+FILES = {"Statements.lean": "one", "Theorems/Part1.lean": "two", "Theorems/Part2.lean": "three"}
 
 
 def contents(folder):
@@ -73,11 +73,11 @@ def test_two_runs_at_once_and_stale_output():
 def test_an_export_replaces_only_an_earlier_one():
     save_project(Path("out"), FILES)
     Path("out/notes.txt").write_text("mine")
-    Path("out/Proofs/Mine.lean").write_text("mine")
-    later = {"Statements.lean": "four", "Proofs/Part1.lean": "two"}
+    Path("out/Theorems/Mine.lean").write_text("mine")
+    later = {"Statements.lean": "four", "Theorems/Part1.lean": "two"}
     save_project(Path("out"), later)
     kept = {path: text for path, text in contents("out").items() if path != RECORD}
-    assert kept == {**later, "notes.txt": "mine", "Proofs/Mine.lean": "mine"}
+    assert kept == {**later, "notes.txt": "mine", "Theorems/Mine.lean": "mine"}
 
 
 @pytest.mark.parametrize("path", ["Statements.lean", RECORD])

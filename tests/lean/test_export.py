@@ -153,7 +153,7 @@ def test_a_rank_is_stated_at_the_certificates_own_parameter(result):
         f"def {name} : Fractions where\n"
         f"  numerators := [[[1, (-2 : Int)], [3, {10**40}]], [[(-5 : Int), 1]]]\n"
         "  denominators := [7, 12]\n"
-    ) in (result.project / "Parameters.lean").read_text(encoding="utf-8")
+    ) in (result.project / "Statements/Parameters.lean").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("name", CHARTS)
@@ -192,7 +192,7 @@ def test_a_long_binomial_stays_unchecked(result):
 
 def test_no_text_and_no_assumption_reaches_lean(result):
     assert verdict(result, HOSTILE_NAME).checked
-    own = [*result.project.glob("*.lean"), *result.project.glob("Proofs/*.lean")]
+    own = [*result.project.glob("*.lean"), *result.project.glob("[ST]*/*.lean")]
     text = "".join(file.read_text(encoding="utf-8") for file in own)
     assert not re.search(r"evil|#eval|\baxiom\b|sorry|native_decide|variable\b", text)
 

@@ -336,7 +336,7 @@ def failures(tmp_path_factory):
     copy_built_library(toolchain, library, folder)
     errors = {entry.namespace: set() for entry in entries}
     log = toolchain.run(folder, "build").stdout
-    for path, line in re.findall(r"^error: (Proofs/\w+\.lean):(\d+)", log, re.MULTILINE):
+    for path, line in re.findall(r"^error: (Theorems/\w+\.lean):(\d+)", log, re.MULTILINE):
         before = "\n".join(own[path].splitlines()[: int(line)])
         namespace = re.findall(r"^namespace (\w+)", before, re.MULTILINE)[-1]
         errors[namespace].add(re.findall(r"^(?:theorem|def) (step_\d+)", before, re.MULTILINE)[-1])

@@ -96,7 +96,7 @@ def test_lean_rejects_without_the_python_checker(bypassed, name):
     result = check_in_lean(saved("false.json", proof), "project")
     (file,) = result.files
     assert (file.status, file.checked, result.exit_code) == ("rejected", (), 1)
-    assert file.reason.startswith("Lean rejects it: Proofs/Part1.lean")
+    assert file.reason.startswith("Lean rejects it: Theorems/Part1.lean")
     assert not Path("project").exists()
 
 
@@ -114,14 +114,13 @@ def test_the_python_checker_comes_first():
     assert "step 0 (minor): the minor is singular" in result.stdout
 
 
-def audited(theorems, proofs=""):
+def audited(theorems, proofs="", workers=1):
     own = {
-        "Parameters.lean": "",
         "Statements.lean": "",
-        "Proofs/Part1.lean": proofs,
+        "Theorems/Part1.lean": proofs,
         "Theorems.lean": theorems,
     }
-    return audit(find_toolchain(), library_files(["Certify.Spec"]), own, ["claim"])
+    return audit(find_toolchain(workers), library_files(["Certify.Spec"]), own, ["claim"])
 
 
 @pytest.mark.parametrize(
@@ -151,6 +150,8 @@ run_meta addDecl <| .thmDecl {
 """
     with pytest.raises(Rejected, match="leanchecker found a problem"):
         audited(smuggled)
+    with pytest.raises(Rejected, match=r"leanchecker found a problem in Theorems\.Part1"):
+        audited("import Theorems.Part1\n#print axioms claim", proofs=smuggled, workers=2)
 
 
 @pytest.mark.parametrize("value", ["1) := sorry --", 1.0, None])

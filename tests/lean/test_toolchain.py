@@ -8,7 +8,7 @@ import pytest
 
 from certify import InputError
 from certify.lean import cache, toolchain
-from certify.lean.sources import LIBRARY, library_files, modules_in
+from certify.lean.sources import LIBRARY, library_files, modules_in, write_files
 from certify.lean.toolchain import find_toolchain
 from tests.support import ROOT
 
@@ -79,6 +79,14 @@ def test_the_cache_rebuilds_what_changed_or_was_damaged(monkeypatch, capsys):
     assert rebuilt and second != first
     Path("cache", f"library-{lean.version}", compiled).write_bytes(first)
     assert built(2) == (second, True)
+
+
+def test_replay_targets_cover_the_wanted_modules_and_few_others():
+    compiled = Path(cache.BUILT, "lib/lean")
+    names = ["A/Old", "A/B/One", "A/B/Two", "A/C", "A/C/Old", "A/D", "E", "E/Part"]
+    write_files(compiled, {f"{name}.olean": "" for name in names})
+    wanted = {f"{name}.lean": "" for name in names if "Old" not in name}
+    assert cache.replay_targets(Path(), wanted) == ["A.B", "A.C", "A.D", "E"]
 
 
 def test_the_whole_library_builds_and_replays():

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from certify.cli import options
-from certify.lean.project import check_in_lean
+from certify.lean.project import DEFAULT_WORKERS, check_in_lean
 
 
 @click.command("lean")
@@ -21,7 +21,7 @@ from certify.lean.project import check_in_lean
     "-j",
     "--workers",
     type=click.IntRange(1, 4096),
-    default=2,
+    default=DEFAULT_WORKERS,
     show_default=True,
     help="Lean processes. Each takes up to 5 GB.",
 )
