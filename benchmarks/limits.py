@@ -1,12 +1,13 @@
 """Each stated limit, tried from above and from below, and the commands on extreme input.
 
 Every case runs in a child process, with 6 GB of address space and a cap on CPU time.
-Usage: python benchmarks/limits.py [past | below | extreme [WORD]]
+Usage: python benchmarks/limits.py [past | below | extreme | heaviest [WORD]]
 """
 
 import json
 import sys
 import tempfile
+from bisect import bisect_left
 from contextlib import chdir
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,10 @@ from pathlib import Path
 import numpy as np
 
 import certify
+from certify.check.certificate import read_certificate
+from certify.check.verdict import _admit
+from certify.model.errors import LimitExceeded
+from certify.model.limits import DEFAULT_WORK
 from tests.check.documents import dense, one_step
 from tests.fuzz.costly import long_convolution
 from tests.fuzz.isolation import isolated
@@ -56,12 +61,10 @@ def tied(bits):
     return bound("ambient", {"inputs": 1, "layers": [layer]}, 1)
 
 
-def filtered(connections):
+def filtered(connections, rule="symmetry_count"):
     taps = connections // 1000
     layer = {"kind": "convolution", "width": 1000, "grid": [taps + 999], "filter": [taps]}
-    return bound(
-        "symmetry_count", {"inputs": taps + 999, "layers": [layer | {"stride": [1]}]}, taps
-    )
+    return bound(rule, {"inputs": taps + 999, "layers": [layer | {"stride": [1]}]}, taps)
 
 
 def over(field):
@@ -148,6 +151,17 @@ BELOW = {
     "variables 20": lambda: ("recover", squares(20)),
     "coefficient of 10^6 bits": lambda: ("recover", "2^1000000*x^2"),
 }
+HEAVIEST = {
+    "work, in a rank": lambda n: sampled([n, n, 1], 3, n * n),
+    "work, with a prime of 1,400 bits": lambda n: sampled([n] * 26, str(10**16), 25 * n * n),
+    "matrix entries": lambda n: sampled([n, n, 1], 2, 0),
+    "matrix entries, with a prime of 1,400 bits": lambda n: sampled([n] * 26, str(10**16), 0),
+    "values for backpropagation": lambda n: sampled([2, 2, 1], 2, n),
+    "values, with a prime of 1,400 bits": lambda n: sampled([1] * 26, str(10**16), n),
+    "connections": lambda n: filtered(1000 * n, "sampled_rank"),
+}
+"""Certificates of under 1.5 kB, each to be taken at the largest n that the limits admit."""
+
 NETWORKS = {
     "depth 1000": (chain(2, 1000), 2),
     "depth 1000, widening": ("2-" + "3-5-" * 499 + "3-1", 2),
@@ -176,6 +190,21 @@ EXTREME |= {
 }
 
 
+def is_refused(case, n):
+    *_, file = case(n)
+    try:
+        steps = read_certificate(Path(file).read_bytes(), DEFAULT_WORK).steps
+        return sum(_admit(step, DEFAULT_WORK) for step in steps) > DEFAULT_WORK
+    except LimitExceeded:
+        return True
+
+
+def at_its_limit(case):
+    # In a child of its own, so that the search leaves nothing in memory.
+    search = partial(bisect_left, range(1, 10**8), True, key=partial(is_refused, case))
+    return partial(case, isolated(search, 10 * SECONDS).value)
+
+
 def attempt(arguments):
     result = run(*arguments())
     lines = result.output.strip().splitlines() or [""]
@@ -186,10 +215,14 @@ def attempt(arguments):
 def main(part=None, word=""):
     failures = 0
     parts = {"past": (PAST, {2}), "below": (BELOW, {0}), "extreme": (EXTREME, {0, 2})}
+    parts["heaviest"] = HEAVIEST, {0, 1}
     print("| case | seconds | MB | exit | output |\n| --- | --- | --- | --- | --- |")
     for cases, codes in [parts[part]] if part else parts.values():
         for name in (name for name in cases if word in name):
-            outcome = isolated(partial(attempt, cases[name]), SECONDS)
+            if cases is HEAVIEST:
+                outcome = isolated(partial(attempt, at_its_limit(cases[name])), 30 * SECONDS)
+            else:
+                outcome = isolated(partial(attempt, cases[name]), SECONDS)
             code, line = outcome.value or (None, outcome.failure)
             unclear = "internal error" in line or "out of memory" in line
             failed = code not in codes or unclear or (cases is PAST and "limit" not in line)

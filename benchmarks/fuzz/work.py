@@ -96,8 +96,8 @@ def larger_proofs():
         yield from proofs_in(certify.dim(widths, 2).certificate.data)
 
 
-def rate(proof, change):
-    """Of the last step once it is changed, with its premises taken for granted."""
+def changed(proof, change):
+    """The last step once it is changed, with its premises taken for granted."""
     scopes = []
 
     def note(value):
@@ -107,7 +107,11 @@ def rate(proof, change):
 
     parts = (proof.conclusion, proof.witness, tuple(x.conclusion for x in proof.premises))
     conclusion, witness, premises = everywhere(everywhere(parts, change), note)
-    step = Step(proof.rule, conclusion, (), premises, witness, joined(scopes))
+    return Step(proof.rule, conclusion, (), premises, witness, joined(scopes))
+
+
+def rate(proof, change):
+    step = changed(proof, change)
     if (work := _admit(step, MOST_WORK)) > MOST_WORK:
         return 0
     seconds = timed(partial(step.rule.check, *step.arguments))
@@ -129,12 +133,16 @@ def worst_rate(proofs):
     return worst
 
 
-def inflated():
+def proofs_by_rule():
     proofs = {name: some[:2] + some[-1:] for name, some in seeds().items()}
     for proof in larger_proofs():
         proofs[proof.rule.name] += [proof] * (len(proofs[proof.rule.name]) < 6)
+    return proofs
+
+
+def inflated():
     rates = {}
-    for name, some in proofs.items():
+    for name, some in proofs_by_rule().items():
         outcome = isolated(partial(worst_rate, some))
         rates[name] = outcome.value or (float("inf"), outcome.failure)
     print(f"| the slowest of {len(rates)} rules | ns per unit | change |\n| --- | --- | --- |")

@@ -11,6 +11,7 @@ import pytest
 
 from certify import InputError, dim
 from certify.check.dimension.minor import Minor, minor
+from certify.formats.architectures import network
 from certify.lean import project
 from certify.lean.folder import RECORD, save_project
 from certify.lean.rules.layout import MAX_RANK
@@ -103,24 +104,26 @@ def test_a_folder_in_the_way_is_refused_before_lean_runs(monkeypatch):
     assert "is not a folder" in run("lean", "cubics.json", "-o", "README.md").stderr
 
 
-def zero_minor(widths, size):
-    architecture = Architecture.dense(widths, [3])
-    blocks = (Matrix(((0,) * f.columns,) * f.rows) for f in architecture.factors)
+def zero_minor(layers, size):
+    architecture = network(layers, 3)
+    blocks = (Matrix(((0,) * f.shape[1],) * f.shape[0]) for f in architecture.factors)
     witness = Minor(65521, (), (), tuple(range(size)))
     return Proof(minor, RankAtLeast(Parameter(architecture, tuple(blocks)), size), witness=witness)
 
 
 @pytest.mark.parametrize(
-    ("widths", "size", "cause"),
+    ("layers", "sizes", "cause"),
     [
-        ([60, 60, 1], MAX_RANK + 1, "the size of a minor for Lean is 2,201"),
-        ([300, 300, 1], 5, "the number of weights of a minor for Lean is 90,300"),
+        ([60, 60, 1], [MAX_RANK + 1], "the size of a minor for Lean is 2,201"),
+        ([300, 300, 1], [5], "the number of weights of a minor for Lean is 90,300"),
+        ({"inputs": 220, "layers": [{"filter": 110}, 1]}, [5], "terms times their widths"),
+        ([60, 60, 1], range(MAX_RANK - 20, MAX_RANK), "the estimated work of Lean's kernel"),
     ],
 )
-def test_past_a_limit_nothing_runs(monkeypatch, widths, size, cause):
+def test_past_a_limit_nothing_runs(monkeypatch, layers, sizes, cause):
     monkeypatch.setattr(project, "check", None)
     monkeypatch.setattr(project, "find_toolchain", None)
-    Path("large.json").write_bytes(serialise([zero_minor(widths, size)]))
+    Path("large.json").write_bytes(serialise([zero_minor(layers, size) for size in sizes]))
     result = run("lean", "large.json")
     assert result.exit_code == 2
     assert cause in result.stdout

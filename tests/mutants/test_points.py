@@ -26,6 +26,7 @@ from certify.model.points import (
     StabiliserDimension,
 )
 from certify.model.polynomials import Forms, NoIndependentNeurons
+from certify.search.points.coefficients import coefficient_table
 from tests.mutants.steps import PRIME, accepts, biased, rejects
 from tests.points.networks import CUBES, SQUARES, parts
 from tests.smoothness.networks import GAUSSIAN, I2, i, in_space, network
@@ -68,8 +69,8 @@ def test_an_expansion_of_one_free_weight():
 def test_the_coefficients_of_polynomials():
     expansion = Expansion.of(network([[[i, 2]]], [], GAUSSIAN))
     ring = expansion.ring
-    assert ring.coefficient_table([expansion.outputs]) == [[2, i]]
-    assert ring.coefficient_table([[ring.zero]]) == [[0]]
+    assert coefficient_table(ring, [expansion.outputs]) == [[2, i]]
+    assert coefficient_table(ring, [[ring.zero]]) == [[0]]
 
 
 def test_a_slice_sees_the_biases():

@@ -14,6 +14,7 @@ import certify
 from certify.check.points.expansion import Expansion
 from certify.formats.weights import load_point, point_from_lists
 from certify.search.answer import checked
+from certify.search.points.coefficients import coefficient_table
 from certify.search.points.point_answer import PointFacts
 from tests.points.networks import (
     CONVOLUTION,
@@ -204,7 +205,7 @@ def test_every_layer_kind(kind, bias):
     source = {"weights": weights, "biases": [[7] * len(m) for m in weights] if bias else None}
     answer = certify.point(source, 4, architecture=architecture)
     expansion = Expansion.of(answer.point)
-    rank = rational_rank(expansion.ring.coefficient_table(list(expansion.partials())))
+    rank = rational_rank(coefficient_table(expansion.ring, list(expansion.partials())))
     assert answer.kernel_dimension == answer.point.architecture.coordinates - rank == symmetries
     assert (answer.good, answer.full) == (True, kind != "low rank")
     basis = list(answer.kernel.symmetries())

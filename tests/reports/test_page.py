@@ -239,3 +239,16 @@ def test_a_few_bytes_buy_no_huge_page(tmp_path):
     rows = table(page_of(save(tmp_path / "huge.json", *goals)), "networks")
     assert [row[3:6] for row in rows] == [["", "50010000", ""], ["100000", "≥ 10^1000", ""]]
     assert Path("out.html").stat().st_size < 20_000
+
+
+def test_past_its_limit_a_proof_shows_its_first_steps(monkeypatch, tmp_path):
+    monkeypatch.setattr("certify.formats.reports.proofs._MOST_STEPS", 2)
+    page = page_of(certify.dim("3-2-1", 3).save(tmp_path))
+    assert len(table(page, "steps")) == 2
+    assert "These are the first 2 of 6 steps." in texts(page, ".//p")
+
+
+def test_past_its_limit_an_answer_in_a_notebook_is_text(monkeypatch):
+    monkeypatch.setattr("certify.formats.reports.notebook._MOST_CERTIFICATE_BYTES", 100)
+    answer = certify.dim("3-2-1", 3)
+    assert texts(parsed(answer._repr_html_()), "*") == [str(answer)]

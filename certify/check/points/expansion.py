@@ -59,21 +59,6 @@ class Polynomials:
     def dot(self, left: Sequence[Polynomial], right: Sequence[Polynomial]) -> Polynomial:
         return self.reduced(sum((a * b for a, b in zip(left, right, strict=True)), self.zero))
 
-    def coefficients(self, value: Polynomial) -> dict[Exponents, Number]:
-        found: dict[Exponents, list[Any]] = {}
-        for (*exponents, power), coefficient in value.terms():
-            found.setdefault(tuple(exponents), [0] * self.field.degree)[power] = coefficient
-        return {exponents: self.field.number(parts) for exponents, parts in found.items()}
-
-    def coefficient_table(self, maps: Sequence[Sequence[Polynomial]]) -> Table:
-        """A row for each polynomial map, and a column for each coefficient that one of them has."""
-        rows = [
-            {(o, *e): c for o, value in enumerate(f) for e, c in self.coefficients(value).items()}
-            for f in maps
-        ]
-        keys = sorted(set().union(*rows)) or [()]
-        return [[row.get(key, 0) for key in keys] for row in rows]
-
 
 def chart(factor: Factor, block: Table) -> Table:
     """A factor's matrix, from its block of coordinates: numbers or polynomials."""

@@ -40,6 +40,7 @@ from certify.search.jacobian import Jacobian
 from certify.search.minor import as_rows
 from certify.search.points import linear
 from certify.search.points.attempts import Budget, Undecided
+from certify.search.points.coefficients import coefficient_table
 from certify.search.points.rescalings import rescalings
 from certify.search.proof import Proof
 from certify.search.randomness import Stream
@@ -133,7 +134,7 @@ def _exact_kernel(point: Point, reduction: Reduction, rank: int, budget: Budget)
     work += arithmetic_work(field, size * (size - rank + 2 * architecture.outputs * terms), bits)
     budget.spend(work, "expanding dΦ")
     expansion = Expansion.of(point)
-    table = transposed(expansion.ring.coefficient_table(list(expansion.partials())))
+    table = transposed(coefficient_table(expansion.ring, list(expansion.partials())))
     reduced = reduction.of(field, parts_of(field, table))
     rows = [table[n] for n in linear.pivot_columns(reduced.transpose())]
     if len(rows) != rank:

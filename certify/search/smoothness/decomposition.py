@@ -11,6 +11,7 @@ from certify.check.points.linear import rank, transposed
 from certify.check.smoothness.reflections import monomials
 from certify.model.field import Number
 from certify.model.point import Table
+from certify.search.points.coefficients import coefficients_of
 from certify.search.points.linear import solve
 from certify.search.smoothness.budget import Allowance
 from certify.search.smoothness.extensions import (
@@ -24,7 +25,7 @@ from certify.search.smoothness.extensions import (
 
 def _moments(ring: Polynomials, form: Polynomial) -> dict[Exponents, Number]:
     """For a power of l, these are the values of the monomials at l."""
-    terms = ring.coefficients(form).items()
+    terms = coefficients_of(ring, form).items()
     return {e: c * fmpq(prod(map(factorial, e)), factorial(sum(e))) for e, c in terms}
 
 

@@ -14,6 +14,7 @@ from certify.check.points.linear import Reduction, multiplication_work, product
 from certify.check.smoothness.reflections import Block, ReflectionSystem, dense
 from certify.model.field import Number
 from certify.model.point import Point, Table, parts_of
+from certify.search.points.coefficients import coefficients_of
 from certify.search.points.linear import identity, kernel, pivot_columns, solve
 from certify.search.smoothness.budget import Allowance
 from certify.search.smoothness.decomposition import decompose
@@ -58,7 +59,7 @@ def _functionals(point: Point, system: ReflectionSystem, reduction: Reduction) -
         equation
         for output in tail(ring, point, system.layer, powers)
         for polynomial in system.polynomials(output)
-        for equation in system.equations(ring.coefficients(polynomial))
+        for equation in system.equations(coefficients_of(ring, polynomial))
     ]
     return [
         dict(zip(block[0], vector, strict=True))

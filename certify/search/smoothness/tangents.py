@@ -11,6 +11,7 @@ from certify.check.smoothness.tangents import Samples, Span
 from certify.model.point import Point
 from certify.model.smoothness import Contact, TangentsAtLeast
 from certify.search.minor import as_rows
+from certify.search.points.coefficients import coefficient_table
 from certify.search.points.linear import kernel, pivot_columns, reductions
 from certify.search.proof import Proof
 from certify.search.randomness import Stream
@@ -144,7 +145,7 @@ class Tangents:
         work += elimination_work(point.field, terms * architecture.outputs, len(self._all), bits)
         self._budget.spend(work, "finding the kernel of dΦ")
         expansion = Expansion.of(point)
-        table = expansion.ring.coefficient_table(list(expansion.partials()))
+        table = coefficient_table(expansion.ring, list(expansion.partials()))
         basis = [[vector] for vector in kernel(point.field, transposed(table))]
         while basis:
             (weights,) = random_table(self._stream, 1, len(basis))
