@@ -7,6 +7,7 @@ space never appears.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from operator import add, mul
 
 from certify.check.residues import ResidueMatrix, Residues, Scalar
@@ -42,16 +43,15 @@ class Jacobian:
     ) -> None:
         self.field, self.factors = field, factors
         matrices = [weight_matrix(field, *pair) for pair in zip(factors, blocks, strict=True)]
-        ones = [field.scalar(1)] * inputs.ncols()
-        self.sources: list[Table] = []
+        self._inputs, self._ones = inputs, [field.scalar(1)] * inputs.ncols()
+        self._activations: list[Table] = []
         powers: list[Table] = []
-        values: Table = inputs.tolist()
-        for factor, matrix in zip(factors, matrices, strict=True):
-            self.sources.append([*values, ones] if factor.bias else values)
-            if len(self.sources) < len(factors):
-                before = (matrix * field.from_rows(self.sources[-1])).tolist()
-                powers.append(_raised(before, factor.degree - 1))
-                values = _entrywise(powers[-1], before)
+        for index, factor in enumerate(factors[:-1]):
+            as_given = index == 0 and not factor.bias
+            sources = inputs if as_given else field.from_rows(self._sources(index))
+            before = (matrices[index] * sources).tolist()
+            powers.append(_raised(before, factor.degree - 1))
+            self._activations.append(_entrywise(powers[-1], before))
 
         self.slopes: list[Table] = [functionals.tolist()]
         for index in reversed(range(len(powers))):
@@ -60,6 +60,15 @@ class Jacobian:
             # The row of a bias belongs to the constant 1, which nothing feeds.
             self.slopes.append(_entrywise(powers[index], after[: factors[index].rows]))
         self.slopes.reverse()
+
+    def _sources(self, index: int) -> Table:
+        values: Table = self._activations[index - 1] if index else self._inputs.tolist()
+        return [*values, self._ones] if self.factors[index].bias else values
+
+    @cached_property
+    def sources(self) -> list[Table]:
+        """Of each factor. The inputs leave FLINT only if they are asked for."""
+        return [self._sources(index) for index in range(len(self.factors))]
 
     def derivatives(self, factor: int, direction: SparseMatrix) -> Iterable[Scalar]:
         """For each sample, the derivative as one factor's matrix moves in this direction."""
