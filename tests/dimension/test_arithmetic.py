@@ -1,5 +1,6 @@
 """The checker's Jacobian entry by entry, and the numbers that plan and limit its work."""
 
+import json
 from hashlib import shake_256
 
 import pytest
@@ -9,6 +10,7 @@ from certify.check.dimension import sampled
 from certify.check.dimension.minor import directions, minor_work
 from certify.check.jacobian import Jacobian, jacobian_work
 from certify.check.residues import Residues, rank_work
+from certify.check.verdict import check
 from certify.model import forms
 from certify.model.architecture import Architecture
 from certify.model.dimension import DimensionAtMost
@@ -17,6 +19,7 @@ from certify.model.layers import Dense, Tied
 from certify.model.limits import within
 from certify.model.parameter import Matrix, Parameter
 from certify.search.proof import Proof
+from tests.check.documents import one_step
 from tests.support import rejection_of
 
 dense = Architecture.dense
@@ -117,3 +120,15 @@ def test_a_dimension_lies_in_its_range():
 def test_parameters_that_differ_are_named_differently():
     blocks = [Matrix(((1, 2),)), Matrix(((1, 3),)), Matrix(((1, 2),), 2)]
     assert len({str(Parameter(dense([2, 1], []), (block,))) for block in blocks}) == 3
+
+
+def test_equal_matrices_hash_alike_however_they_share_memory():
+    row = (1, 2**70)
+    assert len({Matrix((row, row)), Matrix((row, tuple(int(str(n)) for n in row)))}) == 1
+
+
+@pytest.mark.parametrize("terms", [[[0, 0]], [[0, 0, 1, 1]], [[0, 0, 1], [0, 0]]])
+def test_a_term_of_a_tied_layer_has_three_numbers(terms):
+    layer = {"kind": "tied", "width": 1, "span": [terms]}
+    document = one_step("ambient", {"inputs": 1, "layers": [layer]}, 1)
+    assert "must have 3 entries" in check(json.dumps(document).encode()).reason

@@ -9,6 +9,8 @@ from certify.check.dimension.minor import directions
 from certify.check.jacobian import Jacobian
 from certify.check.residues import Residues
 from certify.formats.architectures import network
+from certify.model.architecture import Architecture
+from certify.model.layers import Tied
 
 
 def tied(n, entry, height=None, **keys):
@@ -24,12 +26,15 @@ def filters(inputs, **keys):
 SHIFTED = {
     "circulant": tied(11, lambda i, j: f"a{(j - i) % 11}"),
     "circulant with a bias": tied(11, lambda i, j: f"a{(j - i) % 11}", bias=True),
-    "scaled rows": tied(11, lambda i, j: f"{'+-'[i % 2]}{i + 1}a{(j - i) % 11}"),
+    "scaled rows": tied(11, lambda i, j: f"{'-+'[i % 2]}{i + 1}a{(j - i) % 11}"),
     "Toeplitz": tied(11, lambda i, j: f"a{j - i + 11}"),
     "anticirculant": tied(11, lambda i, j: f"a{(j + i) % 11}"),
     "equal rows": tied(9, lambda i, j: f"a{j}"),
     "more followers than a run holds": tied(300, lambda i, j: f"a{j}", height=4),
     "one wrong entry": tied(17, lambda i, j: f"{1 + (i == j - 9 == 4)}a{(j - i) % 17}"),
+    "repeated terms": Architecture(
+        20, (Tied(width=1, span=tuple(((0, j, 1), *[(0, j, 2)] * 4) for j in range(20))),)
+    ),
     "line": filters(40, stride=2, bias=True),
     "image": filters([7, 8]),
 }
