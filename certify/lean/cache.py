@@ -58,9 +58,17 @@ def _record(folder: Path, path: str) -> Path:
     return folder / "replayed" / sha256((folder / path).read_bytes() + content).hexdigest()
 
 
+def _whole_record(folder: Path, library: Files) -> Path:
+    """Exists if Lake has found these very modules up to date with each other."""
+    names = " ".join(_record(folder, path).name for path in library)
+    return folder / "replayed" / sha256(names.encode()).hexdigest()
+
+
 def _build(toolchain: Toolchain, library: Files, folder: Path) -> None:
     write_files(folder, library | lake_files(toolchain.version))
     (folder / "replayed").mkdir(exist_ok=True)
+    if _whole_record(folder, library).exists():
+        return
     if missing := [path for path in library if not _record(folder, path).exists()]:
         say(f"Building {len(missing)} modules of the Lean library, once, in {folder}")
     for path in missing:
@@ -71,6 +79,7 @@ def _build(toolchain: Toolchain, library: Files, folder: Path) -> None:
         _succeed(toolchain, folder, "env", "leanchecker", *replay_targets(folder, new))
     for path in new:
         _record(folder, path).touch()
+    _whole_record(folder, library).touch()
 
 
 def _succeed(toolchain: Toolchain, folder: Path, *arguments: str) -> None:

@@ -34,7 +34,8 @@ def audit(
         copy_built_library(toolchain, library, folder)
         log = _output(toolchain.run(folder, "build"))
         replays = [("env", "leanchecker", target) for target in replay_targets(folder, own)]
-        for replay in toolchain.run_each(folder, replays):
+        parts = sum(path.startswith("Theorems/") for path in own)
+        for replay in toolchain.run_each(folder, replays, parts):
             _output(replay)
     printed = {name: frozenset(re.findall(r"[^,\s]+", used)) for name, used in _AXIOMS.findall(log)}
     axioms = {}

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock
@@ -42,12 +42,16 @@ class Toolchain:
         with self._started(folder, arguments) as process:
             return _finished(process)
 
-    def run_each(self, folder: Path, commands: Sequence[Sequence[str]]) -> list[Finished]:
-        """All at once, if there are workers enough."""
+    def run_each(
+        self, folder: Path, commands: Sequence[Sequence[str]], heavy: int
+    ) -> list[Finished]:
+        """All at once, if there are workers enough. `heavy` modules are worth a thread each."""
         if self.workers < len(commands):
             return [self.run(folder, *arguments) for arguments in commands]
+        # Threads that load the same compiled modules slow each other down.
+        each = replace(self, workers=max(min(self.workers, heavy), 1))
         with ExitStack() as stack:
-            processes = [stack.enter_context(self._started(folder, each)) for each in commands]
+            processes = [stack.enter_context(each._started(folder, words)) for words in commands]
             return list(map(_finished, processes))
 
     @contextmanager
