@@ -1,6 +1,7 @@
 """Every command, by command line and by API, on a small input and on one ten times its size.
 
 Each API call is timed in a fresh process, after a call on a third, tiny input has loaded the code.
+Each figure is the least of three runs.
 """
 
 import json
@@ -115,6 +116,7 @@ CASES = {
     ),
     "lean": ("dimension", lambda w: plain(saved(w)), "2-3-1", "3-4-4-2", "7-12-13-6"),
 }
+REPEATS = 3
 FUNCTIONS = {"lean": "check_in_lean"}
 
 
@@ -128,6 +130,10 @@ def time_the_function(name, size):
 
 
 def timings(name, size):
+    return map(min, zip(*(one_timing(name, size) for _ in range(REPEATS)), strict=True))
+
+
+def one_timing(name, size):
     _, make, _, *sizes = CASES[name]
     with TemporaryDirectory() as scratch:
         os.chdir(scratch)

@@ -9,6 +9,8 @@ from certify.model.errors import expect
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
+_SMALL_BYTES = 30_000
+
 
 def _raise(error: OSError) -> NoReturn:
     raise error
@@ -30,3 +32,9 @@ def certificate_files(paths: Paths) -> list[Path]:
         files += found
     expect(files, "no certificate was given")
     return list(dict.fromkeys(files))
+
+
+def are_small(files: Iterable[Path]) -> bool:
+    """Whether each is likely to be checked in a moment. A file that cannot be read is."""
+    # Unlike `Path.is_file`, this never raises.
+    return all(file.stat().st_size <= _SMALL_BYTES for file in filter(os.path.isfile, files))

@@ -52,22 +52,24 @@ class Pool:
         items: Iterable[Item],
         description: str,
         total: int | None = None,
+        small: bool = False,
     ) -> Iterator[tuple[Item, Result]]:
         """Each item with its result, in the order in which they finish.
 
-        Items are taken as they are needed. Give their `total` if they have no length.
+        Items are taken as they are needed. Give their `total` if they have no length. Say that
+        they are `small` if none is likely to take as long as starting the workers.
         """
         total = length_hint(items) if total is None else total
         running: dict[int, Item] = {}
         jobs = ((index, running.setdefault(index, item)) for index, item in enumerate(items))
         hidden = total <= 1 or not self.progress
         with tqdm(desc=description, total=total, delay=1, disable=hidden) as bar:
-            for index, result in self._run(partial(_numbered, function), jobs, total):
+            for index, result in self._run(partial(_numbered, function), jobs, total, small):
                 bar.update()
                 yield running.pop(index), result
 
     def _run(
-        self, function: Callable[[Item], Result], jobs: Iterator[Item], total: int
+        self, function: Callable[[Item], Result], jobs: Iterator[Item], total: int, small: bool
     ) -> Iterator[Result]:
         if self.scheduler is not None:
             from certify.jobs.cluster import run_on_cluster
@@ -75,7 +77,7 @@ class Pool:
             return run_on_cluster(self.scheduler, function, jobs)
         if total <= 1 or self.workers == 1:
             return map(function, jobs)
-        if self.workers is None and total >= _MANY_PER_CORE * (os.cpu_count() or 1):
+        if self.workers is None and (small or total >= _MANY_PER_CORE * (os.cpu_count() or 1)):
             return _run_here_first(function, jobs, total)
         return _run_locally(function, jobs, self.workers, total)
 

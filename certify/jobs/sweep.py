@@ -22,6 +22,9 @@ from certify.model.limits import DEFAULT_WORK
 
 _LONGEST_STEM = 50
 
+_SMALL_NETWORK = 500
+"""With so few weights, a row takes less time than starting the workers."""
+
 
 def sweep(
     table: str | PathLike[str] | None = None,
@@ -88,7 +91,9 @@ def _outcomes(
 
     distinct = dict.fromkeys(architectures)
     jobs = map(job_for, distinct)
-    for job, (outcome, found) in pool.map(partial(run_job, settings), jobs, "sweep", len(distinct)):
+    small = all(architecture.coordinates <= _SMALL_NETWORK for architecture in distinct)
+    results = pool.map(partial(run_job, settings), jobs, "sweep", len(distinct), small)
+    for job, (outcome, found) in results:
         names, fields = settings.file_names(job.architecture), dict(outcome.fields)
         for command, data in found.items():
             if data != job.stored.get(command):

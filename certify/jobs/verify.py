@@ -14,7 +14,7 @@ from certify.formats.display import Displayed, printable
 from certify.formats.listings import read_listing
 from certify.formats.notation import Numbers
 from certify.jobs.claims import RowVerdict, judge
-from certify.jobs.files import Paths, certificate_files
+from certify.jobs.files import Paths, are_small, certificate_files
 from certify.jobs.ordering import in_order
 from certify.jobs.pool import Pool
 from certify.jobs.totals import counted
@@ -159,7 +159,8 @@ def verify(
     job = partial(_verify_from, Path.cwd(), max_work)
     verdicts: list[FileVerdict] = []
     known: dict[Architecture, Bounds] = {}
-    for verdict in in_order(files, Pool(workers, progress).map(job, files, "verify")):
+    results = Pool(workers, progress).map(job, files, "verify", small=are_small(files))
+    for verdict in in_order(files, results):
         verdicts.append(verdict)
         for architecture, bounds in verdict.bounds.items():
             known[architecture] = known.get(architecture, Bounds()).joined(bounds)

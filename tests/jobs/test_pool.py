@@ -3,6 +3,7 @@ from itertools import count
 
 import pytest
 
+import certify
 from certify.jobs import pool
 
 
@@ -15,3 +16,11 @@ def test_workers_start_only_if_they_would_save_time(monkeypatch, seconds_each, a
     found = dict(pool.Pool().map(lambda n: (n * n, os.getpid()), range(40), "squares"))
     assert [found[n][0] for n in range(40)] == [n * n for n in range(40)]
     assert sum(process == os.getpid() for _, process in found.values()) == alone
+
+
+def test_a_few_small_jobs_start_no_workers(monkeypatch):
+    monkeypatch.setattr(pool, "_run_locally", None)
+    monkeypatch.setattr(pool, "monotonic", lambda: 0)
+    assert len(certify.sweep(widths="2,1..3,1", degrees=2, output="box").rows) == 3
+    assert certify.verify("box").valid
+    assert len(certify.report("box").rows) == 3

@@ -17,7 +17,7 @@ from certify.formats.reports.page import page
 from certify.formats.reports.reading import Job, Reading, read
 from certify.formats.reports.rows import FILTERS, Row, filtered, merged
 from certify.formats.reports.scripts import LANGUAGES
-from certify.jobs.files import Paths, certificate_files
+from certify.jobs.files import Paths, are_small, certificate_files
 from certify.jobs.ordering import in_order
 from certify.jobs.pool import Pool
 from certify.jobs.totals import counted
@@ -81,7 +81,9 @@ def _readings(paths: Paths, suffixes: frozenset[str], max_work: int, pool: Pool)
         Job(number, given.absolute(), printable(full.relative_to(root).as_posix()))
         for number, (full, given) in enumerate(files)
     ]
-    readings = list(in_order(jobs, pool.map(partial(read, suffixes, max_work), jobs, "report")))
+    small = are_small(full for full, _ in files)
+    results = pool.map(partial(read, suffixes, max_work), jobs, "report", small=small)
+    readings = list(in_order(jobs, results))
     for status, failure in (("rejected", Rejected), ("unchecked", InputError)):
         pairs = zip(files, readings, strict=True)
         lines = [f"{printable(str(f))}: {r.reason}" for (_, f), r in pairs if r.status == status]
