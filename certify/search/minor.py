@@ -28,9 +28,9 @@ from certify.search.randomness import Integers, Stream
 
 _SPARE_SAMPLES = 8
 _FIRST_SIZE = 600
-_PACKED_SIZE = 300
-_PACKED_PRIMES = 2**12
-"""Below this, FLINT packs two residues in a word, and a large rank takes a third less time."""
+_LARGE_RANK = 300
+_SMALL_PRIMES = 2**12
+"""Modulo a prime just below this, FLINT takes a large rank in up to a third less time."""
 
 
 def as_rows(array: Integers) -> Rows:
@@ -49,17 +49,17 @@ def _primes_below(bound: int, degrees: set[int]) -> Iterator[int]:
 
 def search_prime(architecture: Architecture, attempt: int, size: int = 0) -> int:
     """Small at first, which FLINT and Lean's kernel like; then larger, so bad luck is rarer."""
-    first = _PACKED_PRIMES if _suits_packed_prime(architecture, size) else 2**16
+    first = _SMALL_PRIMES if _suits_small_prime(architecture, size) else 2**16
     primes = _primes_below(MAX_PRIME if attempt else first, set(architecture.degrees))
     return next(islice(primes, attempt, None))
 
 
-def _suits_packed_prime(architecture: Architecture, size: int) -> bool:
+def _suits_small_prime(architecture: Architecture, size: int) -> bool:
     """Whether the rank is worth speeding up, and the field has points enough for its forms."""
     return (
-        size >= _PACKED_SIZE
+        size >= _LARGE_RANK
         and architecture.fully_connected
-        and architecture.total_degree < _PACKED_PRIMES // 2
+        and architecture.total_degree < _SMALL_PRIMES // 2
     )
 
 
