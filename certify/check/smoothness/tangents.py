@@ -7,6 +7,7 @@ from operator import mul
 
 from flint import nmod_poly
 
+from certify.check.correlation import derivative_rows
 from certify.check.dimension.minor import directions
 from certify.check.jacobian import Jacobian, jacobian_work
 from certify.check.points.expansion import (
@@ -90,7 +91,7 @@ class Samples:
             residues.from_rows(self.inputs).transpose(),
             residues.from_rows(self.functionals).transpose(),
         )
-        return (list(jacobian.derivatives(*way)) for way in directions(architecture, columns))
+        return map(list, derivative_rows(jacobian, directions(architecture, columns)))
 
     def along(self, arc: Sequence[Point], order: int) -> list[nmod_poly]:
         """The values of Φ along an arc, as polynomials in t up to t^order."""
