@@ -160,7 +160,7 @@ HEAVIEST = {
     "values, with a prime of 1,400 bits": lambda n: sampled([1] * 26, str(10**16), n),
     "connections": lambda n: filtered(1000 * n, "sampled_rank"),
 }
-"""Certificates of under 1.5 kB, each to be taken at the largest n that the limits admit."""
+"""Short certificates, each to be taken at the largest n that the limits admit."""
 
 NETWORKS = {
     "depth 1000": (chain(2, 1000), 2),

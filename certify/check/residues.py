@@ -55,10 +55,11 @@ class Residues:
 
     def matrix(self, height: int, width: int, rows: Iterable[Iterable[Any]]) -> ResidueMatrix:
         """From rows of integers or scalars, which are never all in memory at once."""
-        matrix = self.zeros(height, width)
-        places, entries = product(range(height), range(width)), chain.from_iterable(rows)
-        deque(map(setitem, repeat(matrix), places, entries), maxlen=0)
-        require(next(entries, None) is None, "a matrix has more entries than places")
+        matrix, end = self.zeros(height, width), self.scalar(0)
+        entries = chain.from_iterable(chain(rows, [[end]]))
+        deque(map(setitem, repeat(matrix), product(range(height), range(width)), entries), maxlen=0)
+        # A missing row would stay 0, and so lower a rank.
+        require(next(entries, None) is end, "a matrix has fewer or more entries than places")
         return matrix
 
     def from_rows(self, rows: Sequence[Sequence[Any]]) -> ResidueMatrix:

@@ -2,6 +2,7 @@
 
 import json
 from hashlib import shake_256
+from itertools import product
 
 import pytest
 import sympy
@@ -46,8 +47,9 @@ def test_the_jacobian_is_the_derivative():
 def test_ragged_rows_never_reach_flint():
     with pytest.raises(Rejected, match="differ in length"):
         Residues(5).from_rows([[1, 2], [3]])
-    with pytest.raises(Rejected, match="more entries than places"):
-        Residues(5).matrix(1, 2, [[1, 2], [0]])
+    for prime, rows in product((5, 2**89 - 1), ([[1, 2], [0]], [[1]], [])):
+        with pytest.raises(Rejected, match="fewer or more entries than places"):
+            Residues(prime).matrix(1, 2, rows)
 
 
 def documented_plan(weight_degree, spread, outputs, samples):
